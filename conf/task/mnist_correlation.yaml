@@ -1,0 +1,7 @@
+# @package _global_
+# Per-unit and canonical sums of correlations between the halves
+defaults:
+  - override /dataset: mnist
+
+task:
+  _target_: corrnet_lab.tasks.correlation.Correlation

@@ -1,0 +1,34 @@
+"""Multi-view representation learning behind one scikit-learn-style interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from corrnet_lab.errors import CorrNetLabError, DivergenceError
+    from corrnet_lab.models.autoencoders.corrnet import CorrNet
+    from corrnet_lab.models.linear.cca import CCA
+    from corrnet_lab.models.linear.raw import RawFeatures
+    from corrnet_lab.models.loading import load
+
+__version__ = "0.1.0"
+__all__ = ["CCA", "CorrNet", "CorrNetLabError", "DivergenceError", "RawFeatures", "load"]
+
+# Imported on first use: `--help` and a stored run must not wait for torch.
+_HOMES = {
+    "CCA": "models.linear.cca",
+    "CorrNet": "models.autoencoders.corrnet",
+    "CorrNetLabError": "errors",
+    "DivergenceError": "errors",
+    "RawFeatures": "models.linear.raw",
+    "load": "models.loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

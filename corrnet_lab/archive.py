@@ -1,0 +1,53 @@
+"""Nested lists and dicts of arrays in one safetensors file. Reading one runs no code."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.files import write_atomically
+
+ARRAY = "$array"
+
+
+def write_archive(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:
+    arrays: dict[str, np.ndarray] = {}
+
+    def extract(value: Any, name: str) -> Any:
+        if isinstance(value, np.ndarray):
+            arrays[name] = np.asarray(value, order="C")
+            return {ARRAY: name}
+        if isinstance(value, dict):
+            return {key: extract(item, f"{name}/{key}") for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [extract(item, f"{name}/{index}") for index, item in enumerate(value)]
+        return value.item() if isinstance(value, np.generic) else value
+
+    outline = json.dumps({key: extract(value, key) for key, value in content.items()})
+    metadata = {"format": f"corrnet-lab {kind}", "format_version": str(version), "content": outline}
+    write_atomically(path, save(arrays, metadata))
+
+
+def read_archive(path: Path, kind: str, version: int) -> dict[str, Any]:
+    if not path.is_file():
+        raise CorrNetLabError(f"There is no {kind} file at '{path}'.")
+    try:
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+            if metadata.get("format") != f"corrnet-lab {kind}":
+                raise CorrNetLabError(f"'{path}' is a safetensors file, but not a corrnet-lab {kind}.")
+            if metadata["format_version"] != str(version):
+                raise CorrNetLabError(
+                    f"'{path}' has format version {metadata['format_version']}, and this release reads "
+                    f"version {version}. Upgrade corrnet-lab."
+                )
+            return json.loads(
+                metadata["content"],
+                object_hook=lambda item: file.get_tensor(item[ARRAY]) if ARRAY in item else item,
+            )
+    except (SafetensorError, json.JSONDecodeError, KeyError) as error:
+        raise CorrNetLabError(f"'{path}' is damaged, or is not a corrnet-lab {kind} ({error}).") from error

@@ -1,0 +1,68 @@
+import contextlib
+import io
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from corrnet_lab import checks
+from corrnet_lab.data.dataset import Splits
+from corrnet_lab.data.halves import left_and_right
+from corrnet_lab.data.sources import Source
+from corrnet_lab.errors import CorrNetLabError
+
+N_TRAIN = 50_000
+IMAGES_HEADER, LABELS_HEADER = 16, 8
+
+
+def _download(folder: Path) -> None:
+    from torchvision import datasets
+
+    # torchvision draws its progress bars into log files too.
+    with contextlib.redirect_stderr(sys.stderr if sys.stderr.isatty() else io.StringIO()):
+        datasets.MNIST(folder, download=True)
+
+
+SOURCE = Source(
+    name="MNIST",
+    checksums={
+        "MNIST/raw/train-images-idx3-ubyte": "ba891046e6505d7aadcbbe25680a0738ad16aec93bde7f9b65e87a2fc25776db",
+        "MNIST/raw/train-labels-idx1-ubyte": "65a50cbbf4e906d70832878ad85ccda5333a97f0f4c3dd2ef09a8a9eef7101c5",
+        "MNIST/raw/t10k-images-idx3-ubyte": "0fa7898d509279e482958e8ce81c8e77db3f2f8254e26661ceb7762c4d494ce7",
+        "MNIST/raw/t10k-labels-idx1-ubyte": "ff7bcfd416de33731a308c3f266cc351222c34898ecbeaf847f06e48f7ec33f2",
+    },
+    download=_download,
+)
+
+
+class MNIST:
+    """The left and right 14 columns of MNIST (LeCun, Cortes and Burges), as in the paper's section 5.1.
+
+    The first `n_train` training images are for fitting, and the last 10,000 for validation.
+    """
+
+    def __init__(self, n_train: int = N_TRAIN) -> None:
+        checks.integer("n_train", n_train, 2)
+        if n_train > N_TRAIN:
+            raise CorrNetLabError(
+                f"n_train={n_train} reaches into the validation images. Use at most {N_TRAIN}."
+            )
+        self.n_train = n_train
+
+    def checksums(self) -> dict[str, str]:
+        return SOURCE.checksums
+
+    def load(self) -> Splits:
+        train_images, train_labels, test_images, test_labels = SOURCE.fetch()
+        images, labels = _read(train_images, train_labels)
+        return Splits(
+            train=left_and_right(images[: self.n_train], labels[: self.n_train], white=255),
+            validation=left_and_right(images[N_TRAIN:], labels[N_TRAIN:], white=255),
+            test=left_and_right(*_read(test_images, test_labels), white=255),
+        )
+
+
+def _read(images: Path, labels: Path) -> tuple[np.ndarray, np.ndarray]:
+    # The checksums have vouched for the headers.
+    pixels = np.fromfile(images, np.uint8, offset=IMAGES_HEADER)
+    return pixels.reshape(-1, 28, 28), np.fromfile(labels, np.uint8, offset=LABELS_HEADER)

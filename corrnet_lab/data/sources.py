@@ -1,0 +1,98 @@
+"""Finding a dataset's files: in CORRNET_DATA, then in the user's cache, then by download."""
+
+import hashlib
+import logging
+import os
+import shutil
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from corrnet_lab.errors import CorrNetLabError
+
+log = logging.getLogger(__name__)
+
+STALLED_SECONDS = 30
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("CORRNET_CACHE") or user_cache_path("corrnet-lab")).expanduser()
+
+
+def search_folders() -> list[Path]:
+    named = os.environ.get("CORRNET_DATA", "").split(os.pathsep)
+    return [*(Path(folder).expanduser() for folder in named if folder), cache_folder()]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Files with known contents. `download` writes them under the folder that it is given."""
+
+    name: str
+    checksums: dict[str, str]
+    download: Callable[[Path], None]
+
+    def fetch(self) -> list[Path]:
+        """The path of each file, in the order of `checksums`, verified."""
+        if self.missing():
+            self._download_missing()
+        return [self._verified(name, path) for name in self.checksums if (path := _find(name))]
+
+    def missing(self) -> list[str]:
+        return [name for name in self.checksums if _find(name) is None]
+
+    def _verified(self, name: str, path: Path) -> Path:
+        if (found := sha256(path)) != self.checksums[name]:
+            raise CorrNetLabError(
+                f"'{path}' is not the original {self.name} file: its SHA-256 is {found[:12]}..., not "
+                f"{self.checksums[name][:12]}.... Replace it with the uncompressed original, or remove it."
+            )
+        return path
+
+    def _download_missing(self) -> None:
+        cache = cache_folder()
+        # Files enter the cache only whole and verified. What a killed download left here is discarded.
+        staging = cache / f".{self.name}.partial"
+        timeout = socket.getdefaulttimeout()
+        try:
+            cache.mkdir(parents=True, exist_ok=True)
+            with FileLock(cache / f".{self.name}.lock"):
+                if not (missing := self.missing()):  # another process has just downloaded them
+                    return
+                log.info("Downloading %s to %s.", self.name, cache)
+                shutil.rmtree(staging, ignore_errors=True)
+                socket.setdefaulttimeout(STALLED_SECONDS)
+                try:
+                    self.download(staging)
+                    for name, path in [(name, self._verified(name, staging / name)) for name in missing]:
+                        (cache / name).parent.mkdir(parents=True, exist_ok=True)
+                        path.replace(cache / name)
+                finally:
+                    socket.setdefaulttimeout(timeout)
+                    shutil.rmtree(staging, ignore_errors=True)
+        except (OSError, RuntimeError, HTTPException, CorrNetLabError) as error:
+            raise CorrNetLabError(self._unavailable(error)) from error
+
+    def _unavailable(self, error: Exception) -> str:
+        reason = str(error).strip().rpartition("\n")[2]
+        files = "".join(f"  {name}\n" for name in self.missing())
+        return (
+            f"{self.name} is not on this machine, and its download failed ({reason}). Missing:\n{files}"
+            f"Looked in: {', '.join(map(str, search_folders()))}\n"
+            "Put the files, uncompressed, under one of those folders, or name their folder in CORRNET_DATA.\n"
+            "dataset=digits works now, without a download."
+        )
+
+
+def _find(name: str) -> Path | None:
+    return next((folder / name for folder in search_folders() if (folder / name).is_file()), None)

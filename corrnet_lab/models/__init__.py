@@ -1,0 +1,1 @@
+"""The base estimator, then a folder per family and a file per model."""

@@ -1,0 +1,139 @@
+"""The interface of every model."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from corrnet_lab.archive import write_archive
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.views import as_matrix, check_list, check_paired, column_names
+from corrnet_lab.numerics.blocks import Matrix, dense, map_rows, row_blocks
+from corrnet_lab.numerics.columns import unit_correlations
+
+MODEL_FORMAT_VERSION = 1
+
+Encoder: TypeAlias = Callable[[np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class FitInput:
+    """The checked arguments of `fit`."""
+
+    views: list[Matrix]
+    unpaired: list[Matrix | None]
+    checkpoint: Path | None
+
+
+class MultiViewModel(BaseEstimator, ABC):
+    """Maps each of several views of the same items into one shared space.
+
+    A subclass stores its settings in `__init__`, and keeps what it learns in attributes that end in `_`,
+    as arrays, JSON values, and lists or dicts of those. Saving and loading then need no further code.
+    """
+
+    n_views: ClassVar[int] = 2
+    uses_unpaired: ClassVar[bool] = False
+
+    n_features_per_view_: list[int]
+    feature_names_per_view_: list[list[str] | None]
+
+    @abstractmethod
+    def check_params(self) -> None:
+        """Raise CorrNetLabError for a bad setting. `fit` calls this first."""
+
+    @abstractmethod
+    def _fit(self, data: FitInput) -> None: ...
+
+    @abstractmethod
+    def _encoder(self, view: int) -> Encoder:
+        """The function that turns dense rows of one view into their codes."""
+
+    def fit(
+        self, views: Any, y: None = None, *, unpaired: Any = None, checkpoint: str | Path | None = None
+    ) -> Self:
+        """Learn from `views`, a list of arrays, data frames, tensors or sparse matrices with paired rows.
+
+        `unpaired` lists, for each view, further rows that have no partner, or None. A model that trains
+        in epochs keeps its progress in the file `checkpoint`, and resumes from it. `y` is ignored.
+        """
+        self.check_params()
+        check_list(views, self.n_views)
+        matrices = [as_matrix(view, f"views[{index}]") for index, view in enumerate(views)]
+        check_paired(views, matrices, min_rows=2)
+        for index, matrix in enumerate(matrices):
+            if not _varies(matrix):
+                raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
+        # Fitting a copy means that a failure leaves this model as it was.
+        model = copy.copy(self)
+        model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
+        model.feature_names_per_view_ = [column_names(view) for view in views]
+        model._fit(
+            FitInput(matrices, model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None)
+        )
+        vars(self).update(vars(model))
+        return self
+
+    def transform(self, views: Any) -> list[Any]:
+        """The codes of each view, computed from that view alone. A view given as None returns None."""
+        return [
+            None if matrix is None else self._codes(matrix, index)
+            for index, matrix in enumerate(self._check_new(views))
+        ]
+
+    def fit_transform(self, views: Any, y: None = None, **options: Any) -> list[Any]:
+        return self.fit(views, **options).transform(views)
+
+    def score(self, views: Any, y: None = None) -> float:
+        """The sum over components of the correlation between the two views' codes. Pass held-out rows."""
+        codes = self.transform(views)[:2]
+        if any(code is None for code in codes):
+            raise CorrNetLabError("A score compares two views, so neither may be None.")
+        check_paired(views[:2], codes, min_rows=2)
+        return float(unit_correlations(*codes).sum())
+
+    def save(self, path: str | Path) -> None:
+        """Write the settings and all learnt state to one safetensors file, for `corrnet_lab.load`."""
+        check_is_fitted(self)
+        state = {name: value for name, value in vars(self).items() if name.endswith("_")}
+        content = {"model": type(self).__name__, "params": self.get_params(deep=False), "state": state}
+        write_archive(Path(path), "model", MODEL_FORMAT_VERSION, content)
+
+    def _codes(self, matrix: Matrix, view: int) -> np.ndarray:
+        return map_rows(self._encoder(view), matrix)
+
+    def _check_new(self, views: Any, argument: str = "views") -> list[Matrix | None]:
+        """Views that must have the columns of the training views, where they are not None."""
+        check_is_fitted(self)
+        check_list(views, self.n_views, argument)
+        if all(view is None for view in views):
+            raise CorrNetLabError(f"Every entry of {argument} is None; give at least one view.")
+        fitted = zip(views, self.n_features_per_view_, self.feature_names_per_view_, strict=True)
+        return [
+            None if view is None else as_matrix(view, f"{argument}[{index}]", width, names)
+            for index, (view, width, names) in enumerate(fitted)
+        ]
+
+    def _check_unpaired(self, unpaired: Any) -> list[Matrix | None]:
+        if unpaired is None:
+            return [None] * self.n_views
+        check_list(unpaired, self.n_views, "unpaired")
+        unpaired = [None if rows is None or np.shape(rows)[:1] == (0,) else rows for rows in unpaired]
+        if all(rows is None for rows in unpaired):
+            return unpaired
+        if not self.uses_unpaired:
+            raise CorrNetLabError(
+                f"{type(self).__name__} cannot learn from unpaired rows. Leave them out, or use CorrNet."
+            )
+        return self._check_new(unpaired, "unpaired")
+
+
+def _varies(matrix: Matrix) -> bool:
+    first = dense(matrix[:1])
+    return any((dense(matrix[rows]) != first).any() for rows in row_blocks(*matrix.shape))

@@ -1,0 +1,20 @@
+import numpy as np
+
+from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel
+
+
+class RawFeatures(MultiViewModel):
+    """No learning: a view's code is its own columns, with zeros appended to match the wider view.
+
+    Its same-view transfer scores are the "Single view" row of Chandar et al. (2016), Table 3.
+    Its cross-view scores show what a classifier does when nothing aligns the views.
+    """
+
+    def check_params(self) -> None:
+        """There are no settings."""
+
+    def _fit(self, data: FitInput) -> None:
+        self.width_ = max(self.n_features_per_view_)
+
+    def _encoder(self, view: int) -> Encoder:
+        return lambda rows: np.pad(rows.astype(np.float64), [(0, 0), (0, self.width_ - rows.shape[1])])

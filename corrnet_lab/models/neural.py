@@ -1,0 +1,147 @@
+"""The estimator behind every neural model."""
+
+import math
+import secrets
+from abc import abstractmethod
+from functools import partial
+from typing import Any
+
+import joblib
+import numpy as np
+import torch
+
+from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
+from corrnet_lab.errors import DivergenceError
+from corrnet_lab.models import scaling
+from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel
+from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.training.batches import Pool, Rows
+from corrnet_lab.training.checkpoint import Checkpoint
+from corrnet_lab.training.hardware import choose_device
+from corrnet_lab.training.loop import Schedule, train
+from corrnet_lab.training.network import Network, arrays_of, load_arrays
+from corrnet_lab.training.optimizers import OPTIMIZERS
+
+# epochs="auto" is the CorrNet authors' 50, or more where so few rows would give too few updates.
+AUTO_EPOCHS, AUTO_MIN_UPDATES = 50, 1000
+
+
+class NeuralModel(MultiViewModel):
+    """A subclass states its network and its recipe. Scaling, batching and training happen here.
+
+    Attributes:
+        recipe_: Every setting as it was used, with "auto" resolved.
+        moments_: Per view, the mean and std that standardise it, or None if it is used as it is.
+        weights_: The network's tensors, by name.
+        loss_curve_: The mean loss of each epoch.
+    """
+
+    n_components: int
+    epochs: int | str
+    batch_size: int
+    optimizer: str
+    learning_rate: float | str
+    compile: bool | str
+    precision: str
+    device: str
+    random_state: int | None
+
+    @abstractmethod
+    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
+        """The settings for views of these kinds, as JSON values.
+
+        It has `standardize` (per view), `optimizer` and `learning_rate`, and all that `_build` needs.
+        """
+
+    @abstractmethod
+    def _build(self) -> Network:
+        """The untrained network that `recipe_` describes."""
+
+    def check_params(self) -> None:
+        checks.integer("n_components", self.n_components, 1)
+        checks.integer("epochs", self.epochs, 1, AUTO)
+        checks.integer("batch_size", self.batch_size, 2)
+        checks.one_of("optimizer", self.optimizer, AUTO, *OPTIMIZERS)
+        checks.positive("learning_rate", self.learning_rate, AUTO)
+        checks.one_of("compile", self.compile, AUTO, True, False)
+        checks.one_of("precision", self.precision, AUTO, "float32")
+        checks.one_of("device", self.device, *checks.DEVICES)
+        checks.integer("random_state", self.random_state, 0, None)
+
+    def _fit(self, data: FitInput) -> None:
+        device = choose_device(self.device)
+        parts = [
+            [rows for rows in pair if rows is not None]
+            for pair in zip(data.views, data.unpaired, strict=True)
+        ]
+        self.recipe_ = recipe = self._recipe([scaling.kind_of(view) for view in parts])
+        self.moments_ = [
+            scaling.moments_of(view) if wanted else None
+            for view, wanted in zip(parts, recipe["standardize"], strict=True)
+        ]
+        pools = self._pools(data, device)
+        auto_epochs = max(AUTO_EPOCHS, math.ceil(AUTO_MIN_UPDATES / pools[0].n_batches))
+        epochs = auto_epochs if self.epochs == AUTO else int(self.epochs)
+        seed = secrets.randbits(32) if self.random_state is None else int(self.random_state)
+        schedule = Schedule(
+            epochs, recipe["optimizer"], recipe["learning_rate"], seed, self.compile, self.precision
+        )
+
+        # Weights are drawn on the CPU, so that a seed starts from the same ones on every device.
+        network = self._build()
+        network.initialize(torch.Generator().manual_seed(seed % 2**64))
+        outcome = train(network.to(device), pools, schedule, self._checkpoint(data))
+
+        recipe.update(
+            epochs=epochs, compiled=outcome.compiled, precision=outcome.precision, device=device.type
+        )
+        self.weights_ = arrays_of(network)
+        self.loss_curve_ = outcome.losses
+        self._check_collapse(data.views)
+
+    def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
+        """The paired rows, then each view's unpaired rows."""
+
+        def rows(matrix: Matrix, view: int) -> Rows:
+            moments = self.moments_[view]
+            return Rows(matrix, partial(scaling.standardize, moments=moments) if moments else None, device)
+
+        pools = [Pool([rows(matrix, view) for view, matrix in enumerate(data.views)], self.batch_size)]
+        for view, matrix in enumerate(data.unpaired):
+            if matrix is not None:
+                alone = [rows(matrix, view) if other == view else None for other in range(self.n_views)]
+                pools.append(Pool(alone, self.batch_size))
+        return pools
+
+    def _checkpoint(self, data: FitInput) -> Checkpoint | None:
+        if data.checkpoint is None:
+            return None
+        # A fit may resume on another device, and a number means the same however it was typed.
+        settings = [type(self).__name__, self.recipe_, self.epochs, self.batch_size, self.random_state]
+        return Checkpoint(data.checkpoint, joblib.hash([repr(settings), data.views, data.unpaired]))
+
+    def _check_collapse(self, views: list[Matrix]) -> None:
+        def varies(matrix: Matrix, view: int) -> bool:
+            return bool(np.ptp(self._codes(matrix, view), axis=0).any())
+
+        # The first rows nearly always settle it.
+        if not any(varies(matrix[:100], view) or varies(matrix, view) for view, matrix in enumerate(views)):
+            raise DivergenceError(
+                "Training diverged: every row gets the same code. "
+                f"Lower learning_rate={self.recipe_['learning_rate']:g}."
+            )
+
+    def _encoder(self, view: int) -> Encoder:
+        network = self._trained_network()
+        return lambda rows: network.encode(self._network_input(rows, view, network), view).cpu().numpy()
+
+    def _trained_network(self) -> Any:
+        network = self._build()
+        load_arrays(network, self.weights_)
+        # A model that was trained on a GPU must work on a machine without one.
+        return network.requires_grad_(False).eval().to(choose_device(self.device, required=False))
+
+    def _network_input(self, rows: np.ndarray, view: int, network: Network) -> torch.Tensor:
+        scaled = np.require(scaling.standardize(rows, self.moments_[view]), np.float32, ["C", "W"])
+        return torch.from_numpy(scaled).to(next(network.parameters()).device)

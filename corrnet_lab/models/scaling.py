@@ -1,0 +1,45 @@
+"""How a view's values reach a network, chosen from the training rows."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+import numpy as np
+
+from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.numerics.columns import column_moments, column_ranges, is_binary, reciprocal
+
+BINARY, UNIT, NARROW, REAL = "binary", "unit", "narrow", "real"
+# Values that merely happen to lie in [0, 1], such as concentrations near 1e-6, need standardising.
+MIN_UNIT_SPAN = 0.5
+
+
+class Moments(TypedDict):
+    mean: np.ndarray
+    std: np.ndarray
+
+
+def kind_of(parts: Sequence[Matrix]) -> str:
+    """BINARY for zeros and ones; within [0, 1], UNIT or NARROW by the typical column's span; else REAL."""
+    low, high = column_ranges(parts)
+    if low.min() < 0 or high.max() > 1:
+        return REAL
+    if all(map(is_binary, parts)):
+        return BINARY
+    return UNIT if np.median((high - low)[high > low]) >= MIN_UNIT_SPAN else NARROW
+
+
+def moments_of(parts: Sequence[Matrix]) -> Moments:
+    mean, std = column_moments(parts)
+    return {"mean": mean, "std": std}
+
+
+def standardize(rows: np.ndarray, moments: Moments | None) -> np.ndarray:
+    if moments is None:
+        return rows
+    centred = rows - moments["mean"]  # in float64: a large offset would swallow the signal in float32
+    centred *= reciprocal(moments["std"])
+    return centred
+
+
+def unstandardize(rows: np.ndarray, moments: Moments | None) -> np.ndarray:
+    return rows if moments is None else rows * moments["std"] + moments["mean"]

@@ -1,0 +1,102 @@
+"""Turning what users pass as views into checked matrices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_array
+
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
+
+
+def check_list(views: Any, n_views: int, argument: str = "views") -> None:
+    if not isinstance(views, list | tuple) or len(views) != n_views:
+        given = f"{len(views)} entries" if isinstance(views, list | tuple) else type(views).__name__
+        raise CorrNetLabError(f"{argument} must be a list of {n_views} views, such as [X, Y]; got {given}.")
+
+
+def column_names(view: Any) -> list[str] | None:
+    """A data frame's column names, if they are distinct strings and so can identify its columns."""
+    names = list(getattr(view, "columns", []))
+    usable = names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
+    return names if usable else None
+
+
+def as_matrix(view: Any, label: str, width: int | None = None, names: list[str] | None = None) -> Matrix:
+    """A finite, numeric, two-dimensional `view`, copied only where it must be.
+
+    `width` and `names` describe the view that the model was fitted on.
+    """
+    if view is None:
+        raise CorrNetLabError(f"{label} is None, but this needs every view.")
+    if names and (given := column_names(view)):
+        if missing := set(names).difference(given):
+            raise CorrNetLabError(
+                f"{label} lacks the column {min(missing)!r}, which the model was fitted on."
+            )
+        view = view[names]
+    matrix = _numeric(view, label)
+    if width is not None and matrix.shape[1] != width:
+        raise CorrNetLabError(f"{label} has {matrix.shape[1]} columns, but the model expects {width}.")
+    _check_finite(matrix, label, column_names(view))
+    return matrix
+
+
+def check_paired(views: Sequence[Any], matrices: Sequence[Matrix], min_rows: int) -> None:
+    """Row i of each view must describe the same item."""
+    counts = [matrix.shape[0] for matrix in matrices]
+    if len(set(counts)) > 1:
+        raise CorrNetLabError(f"Paired views need the same number of rows; got {counts}.")
+    if counts[0] < min_rows:
+        raise CorrNetLabError(f"At least {min_rows} paired rows are needed; got {counts[0]}.")
+    indexes = [view.index for view in views if hasattr(view, "iloc")]
+    for index in indexes[1:]:
+        if not index.equals(indexes[0]) and index.isin(indexes[0]).all() and indexes[0].isin(index).all():
+            raise CorrNetLabError(
+                "The data frames have the same row labels in different orders, and rows pair by position. "
+                "Align them with Y.loc[X.index], or pass arrays if the positions are right."
+            )
+
+
+def _numeric(view: Any, label: str) -> Matrix:
+    if hasattr(view, "detach"):
+        view = _from_tensor(view)
+    elif np.ma.isMaskedArray(view):
+        view = view.astype(np.float64).filled(np.nan)
+    if np.ndim(view) != 2:
+        raise CorrNetLabError(f"{label} must have rows and columns; got the shape {np.shape(view)}.")
+    try:
+        matrix = check_array(view, accept_sparse="csr", ensure_all_finite=False)
+    except (ValueError, TypeError) as error:
+        raise CorrNetLabError(f"{label} is not a table of numbers: {str(error).splitlines()[0]}") from error
+    if matrix.dtype.kind not in "biuf":
+        raise CorrNetLabError(f"{label} is not a table of numbers: it holds {matrix.dtype}.")
+    if sparse.issparse(matrix):
+        matrix = sparse.csr_array(matrix, copy=not matrix.has_canonical_format)
+        matrix.sum_duplicates()
+    return matrix
+
+
+def _from_tensor(tensor: Any) -> Matrix:
+    tensor = tensor.detach().cpu()
+    if tensor.is_floating_point() and tensor.element_size() < 4:  # NumPy has no bfloat16
+        tensor = tensor.float()
+    if str(tensor.layout) == "torch.strided":
+        return tensor.numpy()
+    tensor = tensor.to_sparse_coo().coalesce()
+    return sparse.csr_array((tensor.values().numpy(), tuple(tensor.indices().numpy())), shape=tensor.shape)
+
+
+def _check_finite(matrix: Matrix, label: str, names: list[str] | None) -> None:
+    if sparse.issparse(matrix) and np.isfinite(matrix.data).all():
+        return
+    for rows in row_blocks(*matrix.shape):
+        block = dense(matrix[rows])
+        if not np.isfinite(block).all():
+            row, column = np.argwhere(~np.isfinite(block))[0]
+            raise CorrNetLabError(
+                f"{label} holds {block[row, column]} in row {rows.start + row}, column "
+                f"{repr(names[column]) if names else column}. Drop or impute missing and infinite values."
+            )

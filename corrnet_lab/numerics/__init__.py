@@ -1,0 +1,1 @@
+"""Array routines that models and tasks share. None of them needs torch."""

@@ -1,0 +1,32 @@
+"""Walking a matrix a few rows at a time, so that no job needs a dense float64 copy of it."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
+
+BLOCK_ENTRIES = 2**20
+
+
+def row_blocks(n_rows: int, n_columns: int, at_least: int = 1) -> Iterator[slice]:
+    step = max(at_least, BLOCK_ENTRIES // n_columns)
+    return (slice(start, start + step) for start in range(0, n_rows, step))
+
+
+def dense(matrix: Matrix) -> np.ndarray:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def map_rows(function: Callable[..., np.ndarray], *matrices: Matrix) -> np.ndarray:
+    """`function(*matrices)`, for a function of dense rows that treats each row alone."""
+    n_rows, result = matrices[0].shape[0], None
+    for rows in row_blocks(n_rows, sum(matrix.shape[1] for matrix in matrices)):
+        block = function(*(dense(matrix[rows]) for matrix in matrices))
+        if result is None:
+            result = np.empty((n_rows, *block.shape[1:]), block.dtype)
+        result[rows] = block
+    assert result is not None
+    return result

@@ -1,0 +1,62 @@
+"""Statistics of columns, for dense and sparse matrices alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
+
+# A spread this small beside the mean is rounding error, as between 0.3 and 0.1 + 0.2.
+ROUNDING = 1e-14
+
+
+def column_ranges(matrices: Sequence[Matrix]) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest and the highest value of each column, over the rows of all `matrices`."""
+    low = np.min([dense(matrix.min(axis=0)).ravel() for matrix in matrices], axis=0)
+    high = np.max([dense(matrix.max(axis=0)).ravel() for matrix in matrices], axis=0)
+    return low.astype(np.float64), high.astype(np.float64)
+
+
+def is_binary(matrix: Matrix) -> bool:
+    values = matrix.data[:, None] if sparse.issparse(matrix) else matrix
+    blocks = (values[rows] for rows in row_blocks(*values.shape))
+    return all(((block == 0) | (block == 1)).all() for block in blocks)
+
+
+def column_moments(matrices: Sequence[Matrix]) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation; the latter is exactly 0 for a constant column."""
+    n_rows = sum(matrix.shape[0] for matrix in matrices)
+    # Deviations from a real row are exactly 0 in a constant column; those from a computed mean are not.
+    origin = dense(matrices[0][:1])[0].astype(np.float64)
+    with np.errstate(over="ignore", invalid="ignore"):
+        total, squares = np.sum([_deviation_sums(matrix, origin) for matrix in matrices], axis=0)
+        variance = (squares - total**2 / n_rows) / (n_rows - 1)
+    if not np.isfinite(variance).all():
+        raise CorrNetLabError("The data's variance overflows a 64-bit float. Express it in larger units.")
+    mean, std = origin + total / n_rows, np.sqrt(variance.clip(min=0))
+    return mean, np.where(std > ROUNDING * np.abs(mean), std, 0.0)
+
+
+def _deviation_sums(matrix: Matrix, origin: np.ndarray) -> np.ndarray:
+    """Per column, the sum of the deviations from `origin` and the sum of their squares."""
+    n_rows, n_columns = matrix.shape
+    if isinstance(matrix, np.ndarray):
+        blocks = (matrix[rows] - origin for rows in row_blocks(n_rows, n_columns))
+        return sum(np.array([block.sum(axis=0), np.einsum("ij,ij->j", block, block)]) for block in blocks)  # type: ignore[return-value]
+    columns = matrix.indices
+    stored, n_zeros = matrix.data - origin[columns], n_rows - np.bincount(columns, minlength=n_columns)
+    return np.array([np.bincount(columns, stored**p, n_columns) + n_zeros * (-origin) ** p for p in (1, 2)])
+
+
+def reciprocal(scale: np.ndarray) -> np.ndarray:
+    """1 / scale, and 0 for a constant column, which then has no effect whatever it later holds."""
+    return np.divide(1.0, scale, out=np.zeros_like(scale), where=scale > 0)
+
+
+def unit_correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Pearson's correlation of each column with its namesake; 0 where either is constant."""
+    (mean_a, std_a), (mean_b, std_b) = column_moments([first]), column_moments([second])
+    covariance = np.einsum("ij,ij->j", first - mean_a, second - mean_b) / (len(first) - 1)
+    return covariance * reciprocal(std_a) * reciprocal(std_b)

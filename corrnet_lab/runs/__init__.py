@@ -1,0 +1,1 @@
+"""Running one config, and the store of fits and records."""

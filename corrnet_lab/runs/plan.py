@@ -1,0 +1,75 @@
+"""A run's config, and the names of its fit and of itself."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from hydra.errors import InstantiationException
+from hydra.utils import instantiate
+
+from corrnet_lab import checks
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.runs.source import source_digest
+
+PARTS = ("model", "dataset", "task")
+HASH_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that is known about a run before it starts. Making one loads no data and no model."""
+
+    config: dict[str, Any]
+    out: Path
+    checksums: dict[str, str]
+    code: dict[str, str]
+
+    @classmethod
+    def of(cls, settings: dict[str, Any]) -> Self:
+        """`settings` is Hydra's config, resolved."""
+        checks.integer("seed", settings["seed"], 0)
+        checks.one_of("device", settings["device"], *checks.DEVICES)
+        for part in PARTS:
+            if not isinstance(settings.get(part), dict) or "_target_" not in settings[part]:
+                raise CorrNetLabError(f"No {part} is chosen. Pass {part}=NAME; --help lists the names.")
+        config = {key: settings[key] for key in (*PARTS, "seed", "device")}
+        code = {part: source_digest(config[part]["_target_"].rpartition(".")[0]) for part in PARTS}
+        return cls(
+            config, Path(str(settings["out"])).expanduser(), build(config["dataset"]).checksums(), code
+        )
+
+    @property
+    def fit_name(self) -> str:
+        """The same for all tasks, and for all seeds of a model that takes none."""
+        return self._name("model", "dataset")
+
+    @property
+    def run_name(self) -> str:
+        return self._name("task", "model", "dataset", seed=self.config["seed"])
+
+    def _name(self, *parts: str, **more: Any) -> str:
+        identity = [{part: [self.config[part], self.code[part]] for part in parts}, self.checksums, more]
+        digest = hashlib.sha256(json.dumps(_scientific(identity), sort_keys=True).encode()).hexdigest()
+        classes = (self.config[part]["_target_"].rpartition(".")[2].lower() for part in parts)
+        return "-".join([*classes, digest[:HASH_LENGTH]])
+
+
+def build(section: dict[str, Any]) -> Any:
+    """The object that a config section names in `_target_`."""
+    try:
+        return instantiate(section, _convert_="all")
+    except InstantiationException as error:
+        if isinstance(error.__cause__, CorrNetLabError):
+            raise error.__cause__ from None
+        raise CorrNetLabError(f"Cannot make {section['_target_']}: {error.__cause__ or error}") from error
+
+
+def _scientific(value: Any) -> Any:
+    """`value` without what cannot change a result: where it is computed, and whether 2 is typed as 2.0."""
+    if isinstance(value, dict):
+        return {key: _scientific(item) for key, item in value.items() if key != "device"}
+    if isinstance(value, list):
+        return [_scientific(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

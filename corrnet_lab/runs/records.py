@@ -1,0 +1,33 @@
+"""Records on disk: JSON with a format version."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.files import write_atomically
+
+RECORD_FORMAT_VERSION = 1
+
+Record: TypeAlias = dict[str, Any]
+
+
+def write_record(path: Path, record: Record) -> None:
+    content = {"format_version": RECORD_FORMAT_VERSION} | record
+    write_atomically(path, json.dumps(content, indent=1) + "\n")
+
+
+def read_record(path: Path) -> Record:
+    try:
+        record = json.loads(path.read_bytes())
+        version = record["format_version"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise CorrNetLabError(
+            f"'{path}' is damaged, or is not a record. Delete it to compute it again."
+        ) from error
+    if version != RECORD_FORMAT_VERSION:
+        raise CorrNetLabError(
+            f"'{path}' has format version {version}, and this release reads version "
+            f"{RECORD_FORMAT_VERSION}. Upgrade corrnet-lab."
+        )
+    return record

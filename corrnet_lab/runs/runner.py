@@ -1,0 +1,82 @@
+"""Doing what a plan lacks: the fit, the evaluation, or nothing."""
+
+import logging
+import math
+import time
+from typing import Any
+
+import corrnet_lab
+from corrnet_lab.data.dataset import Splits
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.runs import store
+from corrnet_lab.runs.environment import hardware, library_versions
+from corrnet_lab.runs.plan import Plan, build
+from corrnet_lab.runs.records import Record, read_record, write_record
+from corrnet_lab.training.checkpoint import seconds_spent
+
+log = logging.getLogger(__name__)
+
+
+def run(plan: Plan) -> Record:
+    if record := store.stored_record(plan):
+        log.info("This run is already in the store.")
+        return record
+    model, task = build(plan.config["model"]), build(plan.config["task"])
+    model.check_params()
+    task.check(model)
+    with store.sole_writer(plan, store.run_folder(plan)):
+        if not store.record_path(plan).exists():
+            write_record(store.record_path(plan), _compute(plan, model, task))
+    return read_record(store.record_path(plan))
+
+
+def _compute(plan: Plan, model: Any, task: Any) -> Record:
+    data = build(plan.config["dataset"]).load()
+    model, fit = _fitted(plan, model, data)
+    started = time.perf_counter()
+    metrics = {name: float(value) for name, value in task.evaluate(model, data).items()}
+    for name, value in metrics.items():
+        if not math.isfinite(value):
+            raise CorrNetLabError(f"The metric {name} came out as {value}, so nothing was recorded.")
+    return {
+        "name": plan.run_name,
+        "config": plan.config,
+        "metrics": metrics,
+        "seconds": {"fit": fit["seconds"], "evaluate": time.perf_counter() - started},
+        "data": plan.checksums,
+        "code": {"version": corrnet_lab.__version__} | plan.code,
+        "versions": library_versions(),
+        "hardware": hardware(),
+        "fit": {key: fit[key] for key in ("name", "recipe", "versions", "hardware")},
+    }
+
+
+def _fitted(plan: Plan, model: Any, data: Splits) -> tuple[Any, Record]:
+    """The plan's model and the account of its fit, from the store or else made and stored now."""
+    folder = store.fit_folder(plan)
+    saved, account, checkpoint = (
+        folder / name for name in ("model.safetensors", "fit.json", "checkpoint.safetensors")
+    )
+    with store.sole_writer(plan, folder):
+        if not (account.exists() and saved.exists()):
+            log.info("Fitting %s on %s rows.", type(model).__name__, f"{len(data.train.labels):,}")
+            started = time.perf_counter() - seconds_spent(checkpoint)
+            model.fit(data.train.views, checkpoint=checkpoint)
+            seconds = time.perf_counter() - started
+            model.save(saved)
+            write_record(
+                account,
+                {
+                    "name": plan.fit_name,
+                    "seconds": seconds,
+                    "recipe": getattr(model, "recipe_", None),
+                    "versions": library_versions(),
+                    "hardware": hardware(),
+                },
+            )
+        checkpoint.unlink(missing_ok=True)
+    # Always the stored model, so that a record cannot depend on which task happened to fit it.
+    stored = corrnet_lab.load(saved, type(model))
+    if "device" in plan.config["model"]:
+        stored.set_params(device=model.device)
+    return stored, read_record(account)

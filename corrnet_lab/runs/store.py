@@ -1,0 +1,49 @@
+"""Where fits and records lie under `out`, and who may write them."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from corrnet_lab.runs.plan import Plan
+from corrnet_lab.runs.records import Record, read_record
+
+log = logging.getLogger(__name__)
+
+
+def run_folder(plan: Plan) -> Path:
+    return plan.out / plan.run_name
+
+
+def fit_folder(plan: Plan) -> Path:
+    return plan.out / "fits" / plan.fit_name
+
+
+def record_path(plan: Plan) -> Path:
+    return run_folder(plan) / "record.json"
+
+
+def stored_record(plan: Plan) -> Record | None:
+    """A record is written last and in one step, so reading one needs no lock."""
+    return read_record(record_path(plan)) if record_path(plan).exists() else None
+
+
+@contextmanager
+def sole_writer(plan: Plan, folder: Path) -> Iterator[None]:
+    """Wait until no other process works on `folder`. The system frees the lock of a killed process."""
+    locks = plan.out / ".locks"
+    locks.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(locks / folder.name)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        log.info("Waiting for another process, which is computing %s.", folder.name)
+        lock.acquire()
+    try:
+        for leftover in folder.glob(".*.partial"):
+            leftover.unlink()
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,1 @@
+"""Splits and metrics. Models never grade themselves."""

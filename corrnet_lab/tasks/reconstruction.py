@@ -1,0 +1,35 @@
+from typing import Any
+
+import numpy as np
+
+from corrnet_lab.data.dataset import Split, Splits
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.tasks.base import Task, on_held_out
+
+
+class Reconstruction(Task):
+    """Rebuild both views from the first alone (Chandar et al. 2016, section 5.2).
+
+    `self_*` is the error on the first view and `cross_*` on the second. `*_mse` is the mean squared error
+    per column. `*_norm` is the mean Euclidean norm of a row's error, which matches the paper's "MSE".
+    """
+
+    def check(self, model: MultiViewModel) -> None:
+        if not hasattr(model, "reconstruct"):
+            raise CorrNetLabError(
+                f"{type(model).__name__} has no decoder, so it cannot do a reconstruction task. "
+                "Use model=corrnet, or a transfer or correlation task."
+            )
+
+    def evaluate(self, model: Any, data: Splits) -> dict[str, float]:
+        def measure(split: Split) -> dict[str, float]:
+            metrics = {}
+            rebuilt = model.reconstruct([split.views[0], None])
+            for name, guess, truth in zip(("self", "cross"), rebuilt, split.views, strict=True):
+                squared = np.square(guess - truth, dtype=np.float64)
+                metrics[f"{name}_norm"] = np.sqrt(squared.sum(axis=1)).mean()
+                metrics[f"{name}_mse"] = squared.mean()
+            return metrics
+
+        return on_held_out(measure, data)

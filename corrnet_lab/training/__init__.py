@@ -1,0 +1,1 @@
+"""The one training loop of all neural models, and its fast path."""

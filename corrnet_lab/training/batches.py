@@ -1,0 +1,61 @@
+"""Shuffled minibatches of paired and unpaired rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from corrnet_lab.numerics.blocks import Matrix, map_rows
+from corrnet_lab.training.network import Batch
+
+
+class Rows:
+    """One view's rows, scaled to float32. Dense ones live on the device; sparse ones stay sparse."""
+
+    def __init__(
+        self, matrix: Matrix, scale: Callable[[np.ndarray], np.ndarray] | None, device: torch.device
+    ) -> None:
+        self.count, self.device = matrix.shape[0], device
+        self.prepare = lambda rows: np.require(scale(rows) if scale else rows, np.float32, ["C", "W"])
+        self.source: Tensor | Matrix = matrix
+        if isinstance(matrix, np.ndarray):
+            prepared = map_rows(self.prepare, matrix) if scale else self.prepare(matrix)
+            self.source = torch.from_numpy(prepared).to(device)
+
+    def take(self, index: Tensor) -> Tensor:
+        if isinstance(self.source, Tensor):
+            return self.source.index_select(0, index)
+        return torch.from_numpy(self.prepare(self.source[index.cpu().numpy()].toarray())).to(self.device)
+
+
+class Pool:
+    """Rows that have the same views: the paired ones, or the unpaired ones of one view.
+
+    All its batches have one size. Each epoch leaves out the rows that do not fill a last batch, other
+    rows each time: a tiny batch has meaningless correlations, and would need a graph of its own.
+    """
+
+    def __init__(self, views: Sequence[Rows | None], batch_size: int) -> None:
+        self.views = views
+        present = next(rows for rows in views if rows is not None)
+        self.n_rows, self.device = present.count, present.device
+        self.batch_size = min(batch_size, self.n_rows)
+        self.n_batches = self.n_rows // self.batch_size
+
+    def take(self, index: Tensor) -> Batch:
+        return [None if rows is None else rows.take(index) for rows in self.views]
+
+    def first_batch(self) -> Batch:
+        return self.take(torch.arange(self.batch_size, device=self.device))
+
+    def shuffled(self, random: np.random.Generator) -> Iterator[Batch]:
+        order = random.permutation(self.n_rows)[: self.n_batches * self.batch_size]
+        return map(self.take, torch.from_numpy(order).to(self.device).view(self.n_batches, -1))
+
+
+def interleave(pools: Sequence[Pool], random: np.random.Generator) -> Iterator[tuple[int, Batch]]:
+    """One epoch: the batches of all pools in random order, each with the index of its pool."""
+    streams = [pool.shuffled(random) for pool in pools]
+    turns = random.permutation(np.repeat(np.arange(len(pools)), [pool.n_batches for pool in pools]))
+    return ((turn, next(streams[turn])) for turn in turns.tolist())

@@ -1,0 +1,70 @@
+"""Compiling a whole step into one graph.
+
+The step is traced once and handed straight to Inductor. `torch.compile` would check its guards at every
+call, which costs a fifth of a small step, and would stop compiling after eight shapes.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor
+
+from corrnet_lab.training.network import Batch
+from corrnet_lab.training.products import FastProducts
+from corrnet_lab.training.step import Step
+
+# What a compiled step saves on a CPU: fixed overhead, plus a share of the work on each row and weight.
+SAVED_SECONDS_PER_STEP = 7e-4
+SAVED_SECONDS_PER_ROW_AND_WEIGHT = 5e-10
+# Between the cost of loading a cached graph and that of building a new one.
+COMPILE_SECONDS = 10.0
+
+
+def compiling_pays(n_steps: int, batch_size: int, n_weights: int) -> bool:
+    """Decided from sizes, never from a clock or the cache, so that a fit repeats exactly."""
+    saved = SAVED_SECONDS_PER_STEP + SAVED_SECONDS_PER_ROW_AND_WEIGHT * batch_size * n_weights
+    return n_steps * saved > COMPILE_SECONDS
+
+
+def compile_step(step: Step, example: Batch, products: torch.dtype) -> Callable[[Batch], object]:
+    """A function that updates `step` in place, as `step(batch)` does, for batches shaped like `example`.
+
+    Every weight and buffer is an input of the graph, so Inductor's cache serves any seed, rate or weight
+    of a loss term. Nothing is updated here, so the caller can carry on uncompiled if this raises.
+    """
+    # These take seconds to import, which an uncompiled fit should not pay.
+    from torch import _inductor
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    state = step.state_dict()
+    trained = {name for name, _ in step.named_parameters()}
+
+    def flat_step(*tensors: Tensor) -> tuple[()]:
+        inputs = iter(tensors)
+        named = {name: next(inputs).detach().requires_grad_(name in trained) for name in state}
+        batch = [None if rows is None else next(inputs) for rows in example]
+        with FastProducts(products):
+            torch.func.functional_call(step, named, (batch,))
+        return ()
+
+    def flatten(batch: Batch) -> list[Tensor]:
+        return [*state.values(), *(rows for rows in batch if rows is not None)]
+
+    with _without_toolkit_warning():
+        graph = make_fx(flat_step, tracing_mode="fake")(*flatten(example))
+        # Trust the processor's own list of vector instructions: probing each takes longer than compiling.
+        compiled = _inductor.compile(graph, flatten(example), {"cpp.vec_isa_ok": True})  # type: ignore[arg-type]
+    return lambda batch: compiled(*flatten(batch))  # type: ignore[operator]
+
+
+@contextmanager
+def _without_toolkit_warning() -> Iterator[None]:
+    """A CUDA build of torch warns about a missing GPU even when it compiles for the CPU."""
+    logger = logging.getLogger("torch.utils.cpp_extension")
+    disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = disabled

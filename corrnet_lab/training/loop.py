@@ -1,0 +1,108 @@
+"""The training loop of every neural model."""
+
+import logging
+import math
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from corrnet_lab.checks import AUTO
+from corrnet_lab.errors import DivergenceError
+from corrnet_lab.training.batches import Pool, interleave
+from corrnet_lab.training.checkpoint import Checkpoint
+from corrnet_lab.training.compiler import compile_step, compiling_pays
+from corrnet_lab.training.hardware import flushing_denormals, has_fast_bfloat16
+from corrnet_lab.training.network import Batch, Network, arrays_of, load_arrays
+from corrnet_lab.training.step import Step
+
+log = logging.getLogger(__name__)
+
+# Inputs are scaled to about 1, so no useful weight comes near this. Sigmoid units can run away
+# like that and keep the loss finite.
+RUNAWAY_WEIGHT = 1e4
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    optimizer: str
+    learning_rate: float
+    seed: int
+    compile: bool | str = AUTO
+    precision: str = AUTO
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The mean loss of each epoch, and how the steps on the first pool really ran."""
+
+    losses: list[float]
+    compiled: bool
+    precision: str
+
+
+def train(
+    network: Network, pools: Sequence[Pool], schedule: Schedule, checkpoint: Checkpoint | None = None
+) -> Outcome:
+    """Train `network` in place, on the device that holds it and the pools."""
+    step = Step(network, schedule.optimizer, schedule.learning_rate)
+    losses: list[float] = []
+    if checkpoint and (saved := checkpoint.restore()):
+        state, losses = saved
+        load_arrays(step, state)
+        log.info("Resuming after epoch %d of %d.", len(losses), schedule.epochs)
+    precision = _precision(schedule, pools[0].device)
+    updates = [_fastest_update(step, pool, schedule, precision) for pool in pools]
+    n_batches = sum(pool.n_batches for pool in pools)
+    bar = tqdm(total=schedule.epochs, initial=len(losses), unit="epoch", leave=False, **_bar_options())
+    with bar, flushing_denormals():
+        for epoch in range(len(losses), schedule.epochs):
+            step.loss_total.zero_()
+            # An epoch's order depends on the seed and its number alone, so a resumed fit repeats it.
+            for turn, batch in interleave(pools, np.random.default_rng([schedule.seed, epoch])):
+                updates[turn](batch)
+            losses.append(step.loss_total.item() / n_batches)
+            _check_divergence(network, losses, schedule)
+            if checkpoint and checkpoint.is_due():
+                checkpoint.save(arrays_of(step), losses)
+            bar.set_postfix(loss=f"{losses[-1]:.4g}", refresh=False)
+            bar.update()
+    compiled = updates[0] is not step
+    return Outcome(losses, compiled, precision if compiled else "float32")
+
+
+def _bar_options() -> dict[str, bool]:
+    # On a terminal `disable` stays unset, so that TQDM_DISABLE=1 can set it.
+    return {} if sys.stderr.isatty() else {"disable": True}
+
+
+def _precision(schedule: Schedule, device: torch.device) -> str:
+    return "bfloat16" if schedule.precision == AUTO and has_fast_bfloat16(device) else "float32"
+
+
+def _fastest_update(step: Step, pool: Pool, schedule: Schedule, precision: str) -> Callable[[Batch], object]:
+    wanted = schedule.compile
+    if wanted == AUTO:
+        n_weights = sum(weight.numel() for weight in step.parameters())
+        wanted = compiling_pays(schedule.epochs * pool.n_batches, pool.batch_size, n_weights)
+    if not wanted:
+        return step
+    log.info("Compiling the training step, or loading it from the cache.")
+    try:
+        return compile_step(step, pool.first_batch(), getattr(torch, precision))
+    except Exception as error:  # most often there is no C++ compiler; the plain step needs none
+        log.warning("Training uncompiled, which is slower: %s", str(error).partition("\n")[0])
+        return step
+
+
+def _check_divergence(network: Network, losses: list[float], schedule: Schedule) -> None:
+    largest = torch.stack([weight.detach().abs().max() for weight in network.parameters()]).max().item()
+    if not (math.isfinite(losses[-1]) and largest < RUNAWAY_WEIGHT):
+        raise DivergenceError(
+            f"Training diverged in epoch {len(losses)} (loss {losses[-1]:.3g}, largest weight {largest:.3g}). "
+            f"Lower learning_rate={schedule.learning_rate:g}, or the weights of the loss terms."
+        )

@@ -1,0 +1,38 @@
+"""What a neural model gives the loop."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+# One entry per view. An unpaired batch has None for all views but one.
+Batch: TypeAlias = Sequence[Tensor | None]
+
+
+class Network(nn.Module, ABC):
+    """Encoders and a loss, in plain float32 torch.
+
+    The loop may trace `loss` once and replay it, so it must not branch on a tensor's values. A number
+    that users sweep belongs in a buffer: a Python float would be compiled in, anew for each value.
+    """
+
+    @abstractmethod
+    def initialize(self, generator: torch.Generator) -> None:
+        """Draw the starting weights from `generator`, leaving torch's global one alone."""
+
+    @abstractmethod
+    def encode(self, rows: Tensor, view: int) -> Tensor: ...
+
+    @abstractmethod
+    def loss(self, batch: Batch) -> Tensor: ...
+
+
+def arrays_of(module: nn.Module) -> dict[str, np.ndarray]:
+    return {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}
+
+
+def load_arrays(module: nn.Module, arrays: dict[str, np.ndarray]) -> None:
+    module.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})

@@ -1,0 +1,58 @@
+"""Update rules as plain tensor arithmetic, so that they compile into one graph with the gradient.
+
+torch.optim cannot serve: its RMSprop adds epsilon outside the root, unlike the CorrNet authors', and it
+keeps the rate and the step count in Python.
+"""
+
+import torch
+from torch import Tensor, nn
+
+EPSILON = 1e-8
+
+
+class Rule(nn.Module):
+    """The running state of one parameter. Calling it with a gradient gives the direction to descend."""
+
+    def __init__(self, parameter: Tensor) -> None:
+        super().__init__()
+
+
+class SGD(Rule):
+    def forward(self, gradient: Tensor) -> Tensor:
+        return gradient
+
+
+class RMSProp(Rule):
+    DECAY = 0.9
+
+    def __init__(self, parameter: Tensor) -> None:
+        super().__init__(parameter)
+        self.square = nn.Buffer(torch.zeros_like(parameter))
+
+    def forward(self, gradient: Tensor) -> Tensor:
+        self.square.lerp_(gradient * gradient, 1 - self.DECAY)
+        return gradient * torch.rsqrt(self.square + EPSILON)
+
+
+class Adam(Rule):
+    MEAN_DECAY, SQUARE_DECAY = 0.9, 0.999
+
+    def __init__(self, parameter: Tensor) -> None:
+        super().__init__(parameter)
+        self.mean = nn.Buffer(torch.zeros_like(parameter))
+        self.square = nn.Buffer(torch.zeros_like(parameter))
+        # The same running averages, of the constant 1: the bias corrections, without a power per step.
+        self.mean_share = nn.Buffer(parameter.new_zeros(()))
+        self.square_share = nn.Buffer(parameter.new_zeros(()))
+
+    def forward(self, gradient: Tensor) -> Tensor:
+        one = gradient.new_ones(())
+        mean = self.mean.lerp_(gradient, 1 - self.MEAN_DECAY) / self.mean_share.lerp_(
+            one, 1 - self.MEAN_DECAY
+        )
+        self.square.lerp_(gradient * gradient, 1 - self.SQUARE_DECAY)
+        square = self.square / self.square_share.lerp_(one, 1 - self.SQUARE_DECAY)
+        return mean / (square.sqrt() + EPSILON)
+
+
+OPTIMIZERS: dict[str, type[Rule]] = {"sgd": SGD, "rmsprop": RMSProp, "adam": Adam}

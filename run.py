@@ -1,0 +1,4 @@
+from corrnet_lab.cli.main import main
+
+if __name__ == "__main__":
+    main()
