@@ -6,7 +6,7 @@ terms: [L1, L2, L3, L4]
 loss: auto
 standardize: auto
 tied: auto
-activation: auto
+activation: sigmoid
 optimizer: auto
 learning_rate: auto
 epochs: auto

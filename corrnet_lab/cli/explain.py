@@ -15,9 +15,11 @@ def explain(error: BaseException) -> str | None:
         return str(error)
     if isinstance(error, MemoryError) or re.search("can't allocate memory|CUDA out of memory", str(error)):
         return "There is not enough memory. Lower model.n_components or model.batch_size, or use fewer rows."
-    if isinstance(error, MissingConfigException) and error.options:
+    if isinstance(error, MissingConfigException) and (
+        choices := re.findall(r"^\t([\w-]+)$", str(error), re.M)
+    ):
         group, _, name = str(error.missing_cfg_file).partition("/")
-        return f"There is no {group} {name!r}. {suggest(name, error.options)}"
+        return f"There is no {group} {name!r}. {suggest(name, choices)}"
     if isinstance(error, OverrideParseException):
         return f"Cannot read {error.override!r}. Write NAME=VALUE, and quote a value with ( ) = or accents: \"out='a (1)'\"."
     if isinstance(error, HydraException | OmegaConfBaseException):

@@ -13,8 +13,8 @@ from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.views import check_paired
 from corrnet_lab.numerics.blocks import map_rows
 
-AUTHORS_RECIPE = {"tied": True, "activation": "sigmoid", "optimizer": "rmsprop"}
-STANDARDIZED_RECIPE = {"tied": False, "activation": "sigmoid", "optimizer": "adam"}
+AUTHORS_RECIPE = {"tied": True, "optimizer": "rmsprop"}
+STANDARDIZED_RECIPE = {"tied": False, "optimizer": "adam"}
 LEARNING_RATES = {"sgd": 0.01, "rmsprop": 0.01, "adam": 0.003}
 
 
@@ -47,7 +47,7 @@ class CorrNet(NeuralModel):
         compile: Whether to compile the training step. "auto" does so for long fits.
         precision: "auto" lets a compiled step multiply in bfloat16 where that is fast; "float32" does not.
 
-    For `tied`, `activation`, `optimizer` and `learning_rate`, "auto" is the authors' recipe unless a view
+    For `tied`, `optimizer` and `learning_rate`, "auto" is the authors' recipe unless a view
     is standardised. `recipe_` holds what was chosen.
     """
 
@@ -62,7 +62,7 @@ class CorrNet(NeuralModel):
         loss: str = AUTO,
         standardize: bool | str = AUTO,
         tied: bool | str = AUTO,
-        activation: str = AUTO,
+        activation: str = "sigmoid",
         optimizer: str = AUTO,
         learning_rate: float | str = AUTO,
         epochs: int | str = AUTO,
@@ -95,7 +95,7 @@ class CorrNet(NeuralModel):
         checks.one_of("loss", self.loss, AUTO, "squared_error", "cross_entropy")
         checks.one_of("standardize", self.standardize, AUTO, True, False)
         checks.one_of("tied", self.tied, AUTO, True, False)
-        checks.one_of("activation", self.activation, AUTO, *ACTIVATIONS)
+        checks.one_of("activation", self.activation, *ACTIVATIONS)
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
         """Both views in their own units, decoded from the code of those views that are not None."""
@@ -125,13 +125,12 @@ class CorrNet(NeuralModel):
             "learning_rate": float(rate),
             "n_components": int(self.n_components),
             "corr_weight": float(self.corr_weight),
+            "activation": self.activation,
             "terms": sorted(self.terms),
             "standardize": list(standardize),
             "cross_entropy": list(cross_entropy),
             # Glorot's bound, which the authors multiply by 4 for sigmoid units on inputs in [0, 1].
-            "init_gain": [
-                4 if recipe["activation"] == "sigmoid" and not scaled else 1 for scaled in standardize
-            ],
+            "init_gain": [4 if self.activation == "sigmoid" and not scaled else 1 for scaled in standardize],
         }
 
     def _view_recipe(self, view: int, kind: str) -> tuple[bool, bool]:

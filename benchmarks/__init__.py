@@ -1,0 +1,1 @@
+"""Speed measurements. `scripts/bench` runs them."""

@@ -1,0 +1,40 @@
+"""Synthetic paired data, and small instances of every public model."""
+
+import numpy as np
+
+import corrnet_lab
+from corrnet_lab.models.base import MultiViewModel
+
+PUBLIC = [getattr(corrnet_lab, name) for name in corrnet_lab.__all__]
+MODELS = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, MultiViewModel)]
+SMALL = {"n_components": 3, "epochs": 4, "batch_size": 40, "random_state": 0, "device": "cpu"}
+
+
+def small(model_class, **settings):
+    """`model_class` with those of the small settings, and of `settings`, that it has."""
+    known = model_class().get_params()
+    return model_class(**{name: value for name, value in (SMALL | settings).items() if name in known})
+
+
+def paired(n_rows=120, widths=(7, 5), n_shared=3, noise=0.3, seed=0):
+    """Noisy linear views of the same hidden factors."""
+    random = np.random.default_rng(seed)
+    shared = random.normal(size=(n_rows, n_shared))
+    return [
+        shared @ random.normal(size=(n_shared, width)) + noise * random.normal(size=(n_rows, width))
+        for width in widths
+    ]
+
+
+def in_unit_interval(views):
+    return [1 / (1 + np.exp(-2 * view)) for view in views]
+
+
+def binary(views):
+    return [(view > 0).astype(float) for view in views]
+
+
+def assert_same(first, second, tolerance=0.0):
+    for a, b in zip(first, second, strict=True):
+        assert np.isfinite(a).all()
+        np.testing.assert_allclose(a, b, rtol=tolerance, atol=tolerance)

@@ -1,0 +1,72 @@
+import json
+
+import pytest
+from omegaconf import OmegaConf
+from samples import MODELS
+
+from corrnet_lab.cli.bundled import CONF, EXPERIMENTS
+
+
+def test_the_default_job_learns_the_digits_quietly(spawn, tmp_path):
+    out, err = (process := spawn()).communicate()
+    assert (process.returncode, err) == (0, "Fitting CorrNet on 1,000 rows.\n")
+    scores = dict(line.split() for line in out.splitlines()[:-1])
+    assert min(float(scores["left_to_right"]), float(scores["right_to_left"])) > 45  # chance is 10
+    assert [path.name for path in tmp_path.iterdir()] == ["outputs"]
+
+
+def test_help_lists_models_datasets_tasks_and_experiments(cli):
+    code, out, _ = cli("--help")
+    assert code == 0
+    for folder in (CONF / "model", CONF / "dataset", CONF / "task", EXPERIMENTS):
+        assert all(f"\n  {file.stem} " in out for file in folder.glob("*.yaml"))
+    assert all(f"\n{title} (" in out for title in ("Models", "Datasets", "Tasks", "Experiments"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("model=corrnt", "no model 'corrnt'. Did you mean 'corrnet'?"),
+        ("task=MNIST_transfer", "Did you mean 'mnist_transfer'?"),
+        ("model.corr_wieght=3", "no setting 'model.corr_wieght'. Did you mean 'corr_weight'?"),
+        ("modle=cca", "Did you mean 'model'?"),
+        ("model=cca model.epochs=3", "Choose from: n_components, reg"),
+        ("+model.extra=1", "unexpected keyword argument 'extra'"),
+        ("model.epochs=0", "epochs=0 is not valid. Use an integer of at least 1"),
+        ("model.optimizer=adamw", "'sgd' or 'rmsprop' or 'adam'"),
+        ("device=gpu", "device='gpu'"),
+        ("seed=-1", "seed=-1"),
+        ("seed=0,1", "--multirun"),
+        ("corrnet", "Cannot read 'corrnet'"),
+        ("dataset=mnist dataset.n_train=70000", "at most 50000"),
+        ("model=cca task=mnist_reconstruction", "CCA has no decoder"),
+        ("model.learning_rate=1e6", "Lower learning_rate=1e+06"),
+    ],
+)
+def test_a_mistake_gets_a_short_remedy_and_no_result(cli, tmp_path, arguments, message):
+    code, out, err = cli(*arguments.split())
+    assert (code, out) == (1, "")
+    assert message in err
+    assert len(err.splitlines()) <= 6
+    assert not list(tmp_path.rglob("*.json"))
+
+
+def test_a_sweep_runs_every_combination(cli, tmp_path):
+    assert cli("-m", "model.epochs=1", "model.corr_weight=1,2", "seed=0,1")[0] == 0
+    configs = [json.loads(path.read_text())["config"] for path in tmp_path.rglob("record.json")]
+    assert sorted((config["model"]["corr_weight"], config["seed"]) for config in configs) == [
+        (1, 0),
+        (1, 1),
+        (2, 0),
+        (2, 1),
+    ]
+
+
+@pytest.mark.parametrize("model_class", MODELS)
+def test_each_model_has_a_config_with_all_its_settings_at_their_defaults(model_class):
+    configs = [OmegaConf.to_container(OmegaConf.load(file)) for file in (CONF / "model").glob("*.yaml")]
+    target = f"{model_class.__module__}.{model_class.__name__}"
+    (config,) = [config for config in configs if config.pop("_target_") == target]
+    defaults = json.loads(json.dumps(model_class().get_params()))
+    shared = {"device": "${device}", "random_state": "${seed}"}
+    assert config == {name: shared.get(name, value) for name, value in defaults.items()}

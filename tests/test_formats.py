@@ -1,0 +1,86 @@
+"""Saved models and records. The files in fixtures/ were written by released versions: never regenerate them."""
+
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+from samples import MODELS, assert_same, paired
+
+from corrnet_lab import CCA, CorrNetLabError, load
+from corrnet_lab.archive import write_archive
+from corrnet_lab.runs.records import read_record
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.mark.parametrize("model_class", MODELS)
+def test_a_version_1_model_gives_the_outputs_that_it_gave_when_saved(model_class):
+    model = load(FIXTURES / "v1" / f"{model_class.__name__}.safetensors")
+    expected = load_file(FIXTURES / "v1" / f"{model_class.__name__}.outputs.safetensors")
+    views = [expected["x"], expected["y"]]
+    assert_same(model.transform(views), [expected["code_x"], expected["code_y"]], 1e-5)
+    if "rebuilt_y" in expected:
+        assert_same(model.reconstruct([views[0], None])[1:], [expected["rebuilt_y"]], 1e-5)
+
+
+def test_a_version_1_record_opens_whole():
+    path = FIXTURES / "v1" / "record.json"
+    assert read_record(path) == json.loads(path.read_text())
+
+
+@pytest.fixture
+def saved(tmp_path):
+    CCA().fit(paired()).save(tmp_path / "model")
+    return tmp_path / "model"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.unlink(), "no model file"),
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-8]), "damaged"),
+        (lambda path: path.write_bytes(pickle.dumps(CCA())), "not a corrnet-lab model"),
+        (lambda path: save_file({"weight": np.ones(2)}, path), "not a corrnet-lab model"),
+        (lambda path: write_archive(path, "model", 99, {}), "version 99.*Upgrade"),
+        (lambda path: write_archive(path, "model", 1, {}), "damaged"),
+        (lambda path: write_archive(path, "model", 1, {"model": "load"}), "holds a 'load'"),
+    ],
+)
+def test_a_bad_model_file_is_named(saved, spoil, message):
+    spoil(saved)
+    with pytest.raises(CorrNetLabError, match=message):
+        load(saved)
+
+
+def test_a_users_own_class_opens_only_when_it_is_given(tmp_path):
+    class Mine(CCA):
+        pass
+
+    Mine(np.int64(2)).fit(paired()).save(tmp_path / "model")
+    with pytest.raises(CorrNetLabError, match="model_class=Mine"):
+        load(tmp_path / "model")
+    assert load(tmp_path / "model", Mine).n_components == 2
+
+
+def test_a_failed_save_keeps_the_old_file(saved, monkeypatch):
+    def disk_full(descriptor):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("os.fsync", disk_full)
+    with pytest.raises(OSError, match="No space"):
+        CCA(2).fit(paired()).save(saved)
+    assert load(saved).n_components == "auto"
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("{", "damaged"), ("[]", "damaged"), ('{"format_version": 2}', "Upgrade")]
+)
+def test_a_bad_record_is_named(tmp_path, text, message):
+    (tmp_path / "record.json").write_text(text)
+    with pytest.raises(CorrNetLabError, match=message):
+        read_record(tmp_path / "record.json")
