@@ -1,4 +1,4 @@
-"""One timed fit, in a process of its own: `python -m benchmarks.contender plain|corrnet EPOCHS SEED`."""
+"""One timed fit, in a process of its own: `python -m benchmarks.contender plain|corrnet|prime EPOCHS SEED`."""
 
 import json
 import sys
@@ -19,15 +19,16 @@ def measure(name: str, epochs: int, seed: int) -> dict[str, float]:
     encode: Callable
     if name == "plain":
         torch.optim.SGD([torch.zeros(1)])  # the first optimiser imports for seconds; spare the baseline that
-    started = time.perf_counter()
+    started = time.monotonic()
     if name == "plain":
         encode = fit_plain(data.train.views, epochs, seed)
     else:
-        encode = CorrNet(epochs=epochs, device="cpu", random_state=seed).fit(data.train.views).transform
-    seconds = time.perf_counter() - started
+        model = CorrNet(epochs=epochs, compile=name == "prime" or "auto", device="cpu", random_state=seed)
+        encode = model.fit(data.train.views).transform
+    ended = time.monotonic()
     codes = encode(data.test.views)
     scores = transfer_accuracies(codes, data.test.labels, TEST_FOLDS)
-    return scores | {"seconds": seconds, "sum_correlation": unit_correlations(*codes).sum()}
+    return scores | {"started": started, "ended": ended, "sum_correlation": unit_correlations(*codes).sum()}
 
 
 if __name__ == "__main__":

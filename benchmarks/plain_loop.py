@@ -9,9 +9,7 @@ from torch import Tensor
 from torch.nn.functional import linear
 
 
-def fit_plain(
-    views: list[np.ndarray], epochs: int, seed: int
-) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
+def fit_plain(views: list[np.ndarray], epochs: int, seed: int) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
     """Train on the two views, and return the function that encodes such views."""
     torch.manual_seed(seed)
     left, right = map(torch.from_numpy, views)

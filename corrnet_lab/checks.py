@@ -39,6 +39,4 @@ def _is_number(value: Any) -> bool:
 
 def _require(valid: bool, name: str, value: Any, wanted: list[str], also: tuple[Any, ...]) -> None:
     if not valid and not any(isinstance(value, type(choice)) and value == choice for choice in also):
-        raise CorrNetLabError(
-            f"{name}={value!r} is not valid. Use {' or '.join([*wanted, *map(repr, also)])}."
-        )
+        raise CorrNetLabError(f"{name}={value!r} is not valid. Use {' or '.join([*wanted, *map(repr, also)])}.")

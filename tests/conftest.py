@@ -54,9 +54,7 @@ def spawn(tmp_path):
 
     def start(*arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-        started.append(
-            subprocess.Popen([sys.executable, ROOT / "run.py", *arguments], cwd=tmp_path, **options)
-        )
+        started.append(subprocess.Popen([sys.executable, ROOT / "run.py", *arguments], cwd=tmp_path, **options))
         return started[-1]
 
     yield start

@@ -6,9 +6,7 @@ ACTIVATIONS = {"sigmoid": torch.sigmoid, "tanh": torch.tanh, "identity": lambda 
 
 
 def float64_weights(network):
-    return {
-        name: weight.detach().cpu().double().requires_grad_() for name, weight in network.named_parameters()
-    }
+    return {name: weight.detach().cpu().double().requires_grad_() for name, weight in network.named_parameters()}
 
 
 def corrnet_terms(weights, recipe, x, y):

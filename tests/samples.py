@@ -21,8 +21,7 @@ def paired(n_rows=120, widths=(7, 5), n_shared=3, noise=0.3, seed=0):
     random = np.random.default_rng(seed)
     shared = random.normal(size=(n_rows, n_shared))
     return [
-        shared @ random.normal(size=(n_shared, width)) + noise * random.normal(size=(n_rows, width))
-        for width in widths
+        shared @ random.normal(size=(n_shared, width)) + noise * random.normal(size=(n_rows, width)) for width in widths
     ]
 
 

@@ -26,14 +26,10 @@ def test_ridge_solution_solves_the_generalised_eigenproblem(seed, reg, standardi
     model = CCA(4, reg, standardize=standardize).fit(views)
     covariance = np.cov(np.hstack(views), rowvar=False)
     cxy, within = covariance[:20, 20:], [covariance[:20, :20], covariance[20:, 20:]]
-    cxx, cyy = (
-        c + reg * (np.diag(np.diag(c)) if standardize else np.eye(len(c)) * np.diag(c).mean()) for c in within
-    )
+    cxx, cyy = (c + reg * (np.diag(np.diag(c)) if standardize else np.eye(len(c)) * np.diag(c).mean()) for c in within)
     squares = scipy.linalg.eigh(cxy @ np.linalg.solve(cyy, cxy.T), cxx, eigvals_only=True)[::-1][:4]
     w, v = model.weights_
-    assert_same(
-        [w.T @ cxx @ w, v.T @ cyy @ v, w.T @ cxy @ v], [np.eye(4), np.eye(4), np.diag(squares**0.5)], 1e-7
-    )
+    assert_same([w.T @ cxx @ w, v.T @ cyy @ v, w.T @ cxy @ v], [np.eye(4), np.eye(4), np.diag(squares**0.5)], 1e-7)
     np.testing.assert_allclose(model.canonical_correlations_, squares**0.5, atol=1e-7)
 
 

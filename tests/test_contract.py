@@ -113,9 +113,7 @@ def test_score_is_the_sum_of_pearson_correlations(model):
 )
 def test_the_container_does_not_matter(model, convert):
     views = [(10 * view).round().clip(0, 255) for view in paired()]
-    assert_same(
-        clone(model).fit_transform([convert(view) for view in views]), model.fit_transform(views), 1e-4
-    )
+    assert_same(clone(model).fit_transform([convert(view) for view in views]), model.fit_transform(views), 1e-4)
 
 
 def test_columns_of_data_frames_are_matched_by_name(model):

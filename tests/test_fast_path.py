@@ -15,9 +15,7 @@ from corrnet_lab import CorrNet
 from corrnet_lab.training.compiler import compile_step, compiling_pays
 from corrnet_lab.training.step import Step
 
-needs_compiler = pytest.mark.skipif(
-    not (shutil.which("g++") or shutil.which("clang++")), reason="needs a C++ compiler"
-)
+needs_compiler = pytest.mark.skipif(not (shutil.which("g++") or shutil.which("clang++")), reason="needs a C++ compiler")
 REAL = paired(widths=(40, 24))
 UNIT = in_unit_interval(REAL)
 
@@ -50,9 +48,7 @@ def test_a_compiled_step_descends_the_float64_gradient(views, products, toleranc
 @needs_compiler
 def test_without_fast_bfloat16_a_compiled_fit_is_the_plain_fit(monkeypatch):
     monkeypatch.setattr("corrnet_lab.training.loop.has_fast_bfloat16", lambda device: False)
-    fast, plain = (
-        small(CorrNet, compile=on).fit(paired(), unpaired=[None, paired()[1]]) for on in (True, False)
-    )
+    fast, plain = (small(CorrNet, compile=on).fit(paired(), unpaired=[None, paired()[1]]) for on in (True, False))
     assert (fast.recipe_["compiled"], fast.recipe_["precision"]) == (True, "float32")
     assert_same(fast.transform(paired()), plain.transform(paired()), 1e-5)
     assert fast.loss_curve_ == pytest.approx(plain.loss_curve_, rel=1e-4)

@@ -30,14 +30,8 @@ def test_imports_point_one_way():
     for path in (ROOT / "corrnet_lab").rglob("*.py"):
         layer = path.relative_to(ROOT).with_suffix("").parts[1]
         for node in ast.walk(ast.parse(path.read_text())):
-            if (
-                layer != "__init__"
-                and isinstance(node, ast.ImportFrom)
-                and node.module.startswith("corrnet_lab.")
-            ):
-                assert LAYERS.index(node.module.split(".")[1]) <= LAYERS.index(layer), (
-                    f"{path}: {node.module}"
-                )
+            if layer != "__init__" and isinstance(node, ast.ImportFrom) and node.module.startswith("corrnet_lab."):
+                assert LAYERS.index(node.module.split(".")[1]) <= LAYERS.index(layer), f"{path}: {node.module}"
 
 
 def test_the_library_does_not_import_hydra_matplotlib_or_torchvision():
@@ -52,9 +46,7 @@ def test_an_unknown_name_is_an_attribute_error():
 
 
 def test_a_wheel_runs_outside_the_checkout(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     script = """
@@ -64,8 +56,6 @@ print(CONF)
 entry_points(group="console_scripts")["corrnet-lab"].load()()
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    out = subprocess.check_output(
-        [sys.executable, "-c", script, "model=cca"], cwd=tmp_path, env=environment, text=True
-    )
+    out = subprocess.check_output([sys.executable, "-c", script, "model=cca"], cwd=tmp_path, env=environment, text=True)
     assert out.startswith(str(tmp_path / "site"))
     assert "left_to_right" in out

@@ -27,9 +27,7 @@ def test_a_record_says_what_ran_on_what(cli, tmp_path):
     assert code == 0
     assert f"Run folder: {Path('outputs', record['name'])}" in out
     assert record["config"]["model"]["random_state"] == record["config"]["seed"] == 3
-    assert {"left_to_right", "right_to_left", "sum_correlation", "canonical_correlation"} < record[
-        "metrics"
-    ].keys()
+    assert {"left_to_right", "right_to_left", "sum_correlation", "canonical_correlation"} < record["metrics"].keys()
     assert min(record["seconds"]["fit"], record["seconds"]["evaluate"]) > 0
     assert len(record["data"]["digits.csv.gz"]) == 64
     assert record["code"]["version"] == corrnet_lab.__version__
@@ -66,9 +64,7 @@ def test_a_stored_run_is_served_without_loading_any_heavy_library(cli, spawn, mo
 
 def test_a_run_is_named_by_the_code_that_computes_it_and_no_other(tmp_path):
     package = shutil.copytree(Path(corrnet_lab.__file__).parent, tmp_path / "corrnet_lab")
-    script = (
-        "from corrnet_lab.runs.source import source_digest as d; print(*map(d, __import__('sys').argv[1:]))"
-    )
+    script = "from corrnet_lab.runs.source import source_digest as d; print(*map(d, __import__('sys').argv[1:]))"
     modules = ["models.autoencoders.corrnet", "models.linear.cca", "tasks.transfer"]
 
     def digests():

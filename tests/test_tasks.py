@@ -49,9 +49,7 @@ def test_copies_of_a_unit_count_again_per_unit_but_once_canonically():
 
 def test_the_canonical_sum_is_fitted_on_training_rows_so_noise_scores_nothing():
     views = list(np.random.default_rng(0).normal(size=(2, 600, 40)))
-    assert (
-        abs(Correlation().evaluate(RawFeatures().fit(views), splits_of(views))["canonical_correlation"]) < 1.5
-    )
+    assert abs(Correlation().evaluate(RawFeatures().fit(views), splits_of(views))["canonical_correlation"]) < 1.5
 
 
 def test_white_codes_span_all_their_dimensions():
@@ -68,14 +66,10 @@ def test_reconstruction_errors_in_closed_form():
     assert [metrics[name] for name in ("self_mse", "self_norm", "cross_mse", "cross_norm")] == [0.25, 1, 4, 6]
 
 
-@pytest.mark.parametrize(
-    "task", [Transfer(), Correlation(), Reconstruction()], ids=lambda task: type(task).__name__
-)
+@pytest.mark.parametrize("task", [Transfer(), Correlation(), Reconstruction()], ids=lambda task: type(task).__name__)
 def test_validation_metrics_never_see_the_test_rows(task):
     model = small(CorrNet).fit(DIGITS.train.views)
-    before, after = (
-        task.evaluate(model, data) for data in (DIGITS, dataclasses.replace(DIGITS, test=DIGITS.train))
-    )
+    before, after = (task.evaluate(model, data) for data in (DIGITS, dataclasses.replace(DIGITS, test=DIGITS.train)))
     assert {name for name in before if before[name] == after[name]} == {
         name for name in before if name.startswith("val_")
     }

@@ -56,9 +56,7 @@ def test_pools_are_mixed_and_every_row_gets_its_turn():
     pools = [Pool([numbered(105)] * 2, 10), Pool([None, numbered(100)], 10)]
     epochs = [list(interleave(pools, np.random.default_rng(seed))) for seed in range(6)]
     assert np.count_nonzero(np.diff([turn for turn, _ in epochs[0]])) > 3
-    assert (
-        len(torch.cat([batch[0] for epoch in epochs for turn, batch in epoch if turn == 0]).unique()) == 105
-    )
+    assert len(torch.cat([batch[0] for epoch in epochs for turn, batch in epoch if turn == 0]).unique()) == 105
 
 
 def test_an_unpaired_batch_leaves_the_other_views_weights_alone():
@@ -96,9 +94,7 @@ def test_a_resumed_fit_equals_an_unbroken_one(optimizer, tmp_path, interrupt_aft
     saves = interrupt_after(2)
     with pytest.raises(KeyboardInterrupt):
         model.fit(paired(), unpaired=unpaired, checkpoint=tmp_path / "state")
-    np.testing.assert_equal(
-        vars(model.fit(paired(), unpaired=unpaired, checkpoint=tmp_path / "state")), unbroken
-    )
+    np.testing.assert_equal(vars(model.fit(paired(), unpaired=unpaired, checkpoint=tmp_path / "state")), unbroken)
     assert len(saves) == 5
 
 

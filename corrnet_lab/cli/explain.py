@@ -11,19 +11,17 @@ from corrnet_lab.errors import CorrNetLabError, suggest
 
 def explain(error: BaseException) -> str | None:
     """What went wrong and what to do, or None for a bug, which deserves its traceback."""
+    if isinstance(error, MissingConfigException) and error.options:
+        group, _, name = str(error.missing_cfg_file).partition("/")
+        return f"There is no {group} {name!r}. {suggest(name, error.options)}"
+    if isinstance(error, OverrideParseException):
+        return f"Cannot read {error.override!r}. Write NAME=VALUE, quoting ( ) = and accents: \"out='a (1)'\"."
+    if isinstance(error, HydraException | OmegaConfBaseException):
+        return _unknown_setting(error) or _first_lines(error)
     if isinstance(error, CorrNetLabError | OSError):
         return str(error)
     if isinstance(error, MemoryError) or re.search("can't allocate memory|CUDA out of memory", str(error)):
         return "There is not enough memory. Lower model.n_components or model.batch_size, or use fewer rows."
-    if isinstance(error, MissingConfigException) and (
-        choices := re.findall(r"^\t([\w-]+)$", str(error), re.M)
-    ):
-        group, _, name = str(error.missing_cfg_file).partition("/")
-        return f"There is no {group} {name!r}. {suggest(name, choices)}"
-    if isinstance(error, OverrideParseException):
-        return f"Cannot read {error.override!r}. Write NAME=VALUE, and quote a value with ( ) = or accents: \"out='a (1)'\"."
-    if isinstance(error, HydraException | OmegaConfBaseException):
-        return _unknown_setting(error) or _first_lines(error)
     return None
 
 
@@ -35,9 +33,7 @@ def _unknown_setting(error: BaseException) -> str | None:
     known = [str(key) for key in cause.parent_node if key not in ("_target_", "hydra")]
     if cause.key in known:
         return None
-    return (
-        f"There is no setting {cause.full_key!r}. {suggest(str(cause.key), known) if known else ''}".strip()
-    )
+    return f"There is no setting {cause.full_key!r}. {suggest(str(cause.key), known) if known else ''}".strip()
 
 
 def _first_lines(error: BaseException) -> str:

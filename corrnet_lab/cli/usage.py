@@ -27,15 +27,11 @@ def usage() -> str:
         "Tasks (task=NAME)": CONF / "task",
         "Experiments (-m experiment=NAME)": EXPERIMENTS,
     }
-    return USAGE.format(
-        lists="\n".join(f"{title}\n{_listing(folder)}\n" for title, folder in folders.items())
-    )
+    return USAGE.format(lists="\n".join(f"{title}\n{_listing(folder)}\n" for title, folder in folders.items()))
 
 
 def _listing(folder: Path) -> str:
-    return (
-        "\n".join(f"  {file.stem:<22}{_summary(file)}" for file in sorted(folder.glob("*.yaml"))) or "  none"
-    )
+    return "\n".join(f"  {file.stem:<22}{_summary(file)}" for file in sorted(folder.glob("*.yaml"))) or "  none"
 
 
 def _summary(file: Path) -> str:

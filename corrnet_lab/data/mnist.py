@@ -44,9 +44,7 @@ class MNIST:
     def __init__(self, n_train: int = N_TRAIN) -> None:
         checks.integer("n_train", n_train, 2)
         if n_train > N_TRAIN:
-            raise CorrNetLabError(
-                f"n_train={n_train} reaches into the validation images. Use at most {N_TRAIN}."
-            )
+            raise CorrNetLabError(f"n_train={n_train} reaches into the validation images. Use at most {N_TRAIN}.")
         self.n_train = n_train
 
     def checksums(self) -> dict[str, str]:

@@ -55,9 +55,7 @@ class MultiViewModel(BaseEstimator, ABC):
     def _encoder(self, view: int) -> Encoder:
         """The function that turns dense rows of one view into their codes."""
 
-    def fit(
-        self, views: Any, y: None = None, *, unpaired: Any = None, checkpoint: str | Path | None = None
-    ) -> Self:
+    def fit(self, views: Any, y: None = None, *, unpaired: Any = None, checkpoint: str | Path | None = None) -> Self:
         """Learn from `views`, a list of arrays, data frames, tensors or sparse matrices with paired rows.
 
         `unpaired` lists, for each view, further rows that have no partner, or None. A model that trains
@@ -74,10 +72,8 @@ class MultiViewModel(BaseEstimator, ABC):
         model = copy.copy(self)
         model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
         model.feature_names_per_view_ = [column_names(view) for view in views]
-        model._fit(
-            FitInput(matrices, model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None)
-        )
-        vars(self).update(vars(model))
+        model._fit(FitInput(matrices, model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None))
+        self.__dict__.update(vars(model))
         return self
 
     def transform(self, views: Any) -> list[Any]:

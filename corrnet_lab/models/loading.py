@@ -21,7 +21,7 @@ def load(path: str | Path, model_class: type[MultiViewModel] | None = None) -> A
         if not (isinstance(found, type) and issubclass(found, MultiViewModel) and found.__name__ == name):
             raise CorrNetLabError(f"'{path}' holds a {name!r}. Open it with load(path, model_class={name}).")
         model = found(**content["params"])
-        vars(model).update({key: value for key, value in content["state"].items() if key.endswith("_")})
+        model.__dict__.update({key: value for key, value in content["state"].items() if key.endswith("_")})
     except (KeyError, TypeError, AttributeError) as error:
         raise CorrNetLabError(f"'{path}' is damaged, or needs a newer corrnet-lab ({error}).") from error
     return model

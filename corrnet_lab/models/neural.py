@@ -71,10 +71,7 @@ class NeuralModel(MultiViewModel):
 
     def _fit(self, data: FitInput) -> None:
         device = choose_device(self.device)
-        parts = [
-            [rows for rows in pair if rows is not None]
-            for pair in zip(data.views, data.unpaired, strict=True)
-        ]
+        parts = [[rows for rows in pair if rows is not None] for pair in zip(data.views, data.unpaired, strict=True)]
         self.recipe_ = recipe = self._recipe([scaling.kind_of(view) for view in parts])
         self.moments_ = [
             scaling.moments_of(view) if wanted else None
@@ -84,18 +81,14 @@ class NeuralModel(MultiViewModel):
         auto_epochs = max(AUTO_EPOCHS, math.ceil(AUTO_MIN_UPDATES / pools[0].n_batches))
         epochs = auto_epochs if self.epochs == AUTO else int(self.epochs)
         seed = secrets.randbits(32) if self.random_state is None else int(self.random_state)
-        schedule = Schedule(
-            epochs, recipe["optimizer"], recipe["learning_rate"], seed, self.compile, self.precision
-        )
+        schedule = Schedule(epochs, recipe["optimizer"], recipe["learning_rate"], seed, self.compile, self.precision)
 
         # Weights are drawn on the CPU, so that a seed starts from the same ones on every device.
         network = self._build()
         network.initialize(torch.Generator().manual_seed(seed % 2**64))
         outcome = train(network.to(device), pools, schedule, self._checkpoint(data))
 
-        recipe.update(
-            epochs=epochs, compiled=outcome.compiled, precision=outcome.precision, device=device.type
-        )
+        recipe.update(epochs=epochs, compiled=outcome.compiled, precision=outcome.precision, device=device.type)
         self.weights_ = arrays_of(network)
         self.loss_curve_ = outcome.losses
         self._check_collapse(data.views)

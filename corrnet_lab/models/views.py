@@ -33,9 +33,7 @@ def as_matrix(view: Any, label: str, width: int | None = None, names: list[str] 
         raise CorrNetLabError(f"{label} is None, but this needs every view.")
     if names and (given := column_names(view)):
         if missing := set(names).difference(given):
-            raise CorrNetLabError(
-                f"{label} lacks the column {min(missing)!r}, which the model was fitted on."
-            )
+            raise CorrNetLabError(f"{label} lacks the column {min(missing)!r}, which the model was fitted on.")
         view = view[names]
     matrix = _numeric(view, label)
     if width is not None and matrix.shape[1] != width:
@@ -64,9 +62,9 @@ def _numeric(view: Any, label: str) -> Matrix:
     if hasattr(view, "detach"):
         view = _from_tensor(view)
     elif np.ma.isMaskedArray(view):
-        view = view.astype(np.float64).filled(np.nan)
-    if np.ndim(view) != 2:
-        raise CorrNetLabError(f"{label} must have rows and columns; got the shape {np.shape(view)}.")
+        view = np.ma.filled(view.astype(np.float64), np.nan)
+    if getattr(view, "ndim", 2) != 2:
+        raise CorrNetLabError(f"{label} must have rows and columns; got the shape {view.shape}.")
     try:
         matrix = check_array(view, accept_sparse="csr", ensure_all_finite=False)
     except (ValueError, TypeError) as error:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
@@ -20,7 +19,7 @@ def column_ranges(matrices: Sequence[Matrix]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def is_binary(matrix: Matrix) -> bool:
-    values = matrix.data[:, None] if sparse.issparse(matrix) else matrix
+    values = matrix if isinstance(matrix, np.ndarray) else matrix.data[:, None]
     blocks = (values[rows] for rows in row_blocks(*values.shape))
     return all(((block == 0) | (block == 1)).all() for block in blocks)
 

@@ -36,9 +36,7 @@ class Plan:
                 raise CorrNetLabError(f"No {part} is chosen. Pass {part}=NAME; --help lists the names.")
         config = {key: settings[key] for key in (*PARTS, "seed", "device")}
         code = {part: source_digest(config[part]["_target_"].rpartition(".")[0]) for part in PARTS}
-        return cls(
-            config, Path(str(settings["out"])).expanduser(), build(config["dataset"]).checksums(), code
-        )
+        return cls(config, Path(str(settings["out"])).expanduser(), build(config["dataset"]).checksums(), code)
 
     @property
     def fit_name(self) -> str:

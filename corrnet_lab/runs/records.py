@@ -22,9 +22,7 @@ def read_record(path: Path) -> Record:
         record = json.loads(path.read_bytes())
         version = record["format_version"]
     except (ValueError, KeyError, TypeError) as error:
-        raise CorrNetLabError(
-            f"'{path}' is damaged, or is not a record. Delete it to compute it again."
-        ) from error
+        raise CorrNetLabError(f"'{path}' is damaged, or is not a record. Delete it to compute it again.") from error
     if version != RECORD_FORMAT_VERSION:
         raise CorrNetLabError(
             f"'{path}' has format version {version}, and this release reads version "

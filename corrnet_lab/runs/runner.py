@@ -54,9 +54,7 @@ def _compute(plan: Plan, model: Any, task: Any) -> Record:
 def _fitted(plan: Plan, model: Any, data: Splits) -> tuple[Any, Record]:
     """The plan's model and the account of its fit, from the store or else made and stored now."""
     folder = store.fit_folder(plan)
-    saved, account, checkpoint = (
-        folder / name for name in ("model.safetensors", "fit.json", "checkpoint.safetensors")
-    )
+    saved, account, checkpoint = (folder / name for name in ("model.safetensors", "fit.json", "checkpoint.safetensors"))
     with store.sole_writer(plan, folder):
         if not (account.exists() and saved.exists()):
             log.info("Fitting %s on %s rows.", type(model).__name__, f"{len(data.train.labels):,}")

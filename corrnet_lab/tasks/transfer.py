@@ -36,9 +36,7 @@ def transfer_accuracies(codes: list[np.ndarray], labels: np.ndarray, n_folds: in
         classifier = LinearSVC(dual=False).fit(source[train], labels[train])
         return [classifier.score(target[test], labels[test]) for target in codes]
 
-    jobs = (
-        joblib.delayed(accuracies)(code, *fold) for code, fold in product(codes, KFold(n_folds).split(labels))
-    )
+    jobs = (joblib.delayed(accuracies)(code, *fold) for code, fold in product(codes, KFold(n_folds).split(labels)))
     scores = joblib.Parallel(n_jobs=-1, backend="threading")(jobs)  # liblinear releases the GIL
     percent = 100 * np.reshape(scores, (2, n_folds, 2)).mean(axis=1)
     return {

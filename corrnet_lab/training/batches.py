@@ -13,9 +13,7 @@ from corrnet_lab.training.network import Batch
 class Rows:
     """One view's rows, scaled to float32. Dense ones live on the device; sparse ones stay sparse."""
 
-    def __init__(
-        self, matrix: Matrix, scale: Callable[[np.ndarray], np.ndarray] | None, device: torch.device
-    ) -> None:
+    def __init__(self, matrix: Matrix, scale: Callable[[np.ndarray], np.ndarray] | None, device: torch.device) -> None:
         self.count, self.device = matrix.shape[0], device
         self.prepare = lambda rows: np.require(scale(rows) if scale else rows, np.float32, ["C", "W"])
         self.source: Tensor | Matrix = matrix

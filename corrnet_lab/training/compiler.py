@@ -21,6 +21,13 @@ SAVED_SECONDS_PER_ROW_AND_WEIGHT = 5e-10
 # Between the cost of loading a cached graph and that of building a new one.
 COMPILE_SECONDS = 10.0
 
+INDUCTOR = {
+    # Trust the processor's own list of vector instructions: probing each takes longer than compiling.
+    "cpp.vec_isa_ok": True,
+    # A step has few kernels, and each further C++ compiler takes half a gigabyte.
+    "compile_threads": 1,
+}
+
 
 def compiling_pays(n_steps: int, batch_size: int, n_weights: int) -> bool:
     """Decided from sizes, never from a clock or the cache, so that a fit repeats exactly."""
@@ -54,9 +61,10 @@ def compile_step(step: Step, example: Batch, products: torch.dtype) -> Callable[
 
     with _without_toolkit_warning():
         graph = make_fx(flat_step, tracing_mode="fake")(*flatten(example))
-        # Trust the processor's own list of vector instructions: probing each takes longer than compiling.
-        compiled = _inductor.compile(graph, flatten(example), {"cpp.vec_isa_ok": True})  # type: ignore[arg-type]
-    return lambda batch: compiled(*flatten(batch))  # type: ignore[operator]
+        compiled = _inductor.standalone_compile(
+            graph, flatten(example), dynamic_shapes="from_example_inputs", options={"config_patches": INDUCTOR}
+        )
+    return lambda batch: compiled(*flatten(batch))
 
 
 @contextmanager

@@ -45,9 +45,7 @@ class Outcome:
     precision: str
 
 
-def train(
-    network: Network, pools: Sequence[Pool], schedule: Schedule, checkpoint: Checkpoint | None = None
-) -> Outcome:
+def train(network: Network, pools: Sequence[Pool], schedule: Schedule, checkpoint: Checkpoint | None = None) -> Outcome:
     """Train `network` in place, on the device that holds it and the pools."""
     step = Step(network, schedule.optimizer, schedule.learning_rate)
     losses: list[float] = []

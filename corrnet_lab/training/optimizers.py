@@ -47,9 +47,7 @@ class Adam(Rule):
 
     def forward(self, gradient: Tensor) -> Tensor:
         one = gradient.new_ones(())
-        mean = self.mean.lerp_(gradient, 1 - self.MEAN_DECAY) / self.mean_share.lerp_(
-            one, 1 - self.MEAN_DECAY
-        )
+        mean = self.mean.lerp_(gradient, 1 - self.MEAN_DECAY) / self.mean_share.lerp_(one, 1 - self.MEAN_DECAY)
         self.square.lerp_(gradient * gradient, 1 - self.SQUARE_DECAY)
         square = self.square / self.square_share.lerp_(one, 1 - self.SQUARE_DECAY)
         return mean / (square.sqrt() + EPSILON)

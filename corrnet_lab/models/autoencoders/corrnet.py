@@ -104,10 +104,7 @@ class CorrNet(NeuralModel):
         network = self._trained_network()
 
         def rebuild(target: int, *blocks: np.ndarray) -> np.ndarray:
-            inputs = {
-                view: self._network_input(rows, view, network)
-                for view, rows in zip(given, blocks, strict=True)
-            }
+            inputs = {view: self._network_input(rows, view, network) for view, rows in zip(given, blocks, strict=True)}
             outputs = network.reconstruct([inputs.get(view) for view in range(self.n_views)], target)
             return scaling.unstandardize(outputs.cpu().numpy(), self.moments_[target])
 
@@ -116,9 +113,8 @@ class CorrNet(NeuralModel):
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         standardize, cross_entropy = zip(*map(self._view_recipe, range(self.n_views), kinds), strict=True)
         defaults = STANDARDIZED_RECIPE if any(standardize) else AUTHORS_RECIPE
-        recipe = {
-            name: value if getattr(self, name) == AUTO else getattr(self, name)
-            for name, value in defaults.items()
+        recipe: dict[str, Any] = {
+            name: value if getattr(self, name) == AUTO else getattr(self, name) for name, value in defaults.items()
         }
         rate = LEARNING_RATES[recipe["optimizer"]] if self.learning_rate == AUTO else self.learning_rate
         return recipe | {
@@ -138,13 +134,9 @@ class CorrNet(NeuralModel):
         wants_sigmoid = self.standardize is False or self.loss == "cross_entropy"
         if wants_sigmoid and kind == scaling.REAL:
             setting = "standardize=False" if self.standardize is False else "loss='cross_entropy'"
-            raise CorrNetLabError(
-                f"{setting} needs values in [0, 1], and views[{view}] has others. Use 'auto'."
-            )
+            raise CorrNetLabError(f"{setting} needs values in [0, 1], and views[{view}] has others. Use 'auto'.")
         if wants_sigmoid and self.standardize is True:
-            raise CorrNetLabError(
-                "loss='cross_entropy' cannot go with standardize=True. Leave one at 'auto'."
-            )
+            raise CorrNetLabError("loss='cross_entropy' cannot go with standardize=True. Leave one at 'auto'.")
         fills_unit = kind in (scaling.BINARY, scaling.UNIT)
         standardize = self.standardize is True or not (wants_sigmoid or fills_unit)
         by_default = self.loss == AUTO and kind == scaling.BINARY and not standardize

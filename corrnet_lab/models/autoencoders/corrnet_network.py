@@ -67,9 +67,7 @@ class CorrNetNetwork(Network):
     def _objective(self, batch: Batch, projections: dict[int, Tensor], terms: Sequence[str]) -> Tensor:
         jobs = [RECONSTRUCTION_TERMS[term] for term in terms if term != CORRELATION_TERM]
         needed = [sources for sources, _ in jobs] + [(X,), (Y,)] * (CORRELATION_TERM in terms)
-        codes = {
-            sources: self._code([projections[view] for view in sources]) for sources in dict.fromkeys(needed)
-        }
+        codes = {sources: self._code([projections[view] for view in sources]) for sources in dict.fromkeys(needed)}
         parts = []
         for view, target in enumerate(batch):
             # All codes that rebuild this view go through its decoder in one product.

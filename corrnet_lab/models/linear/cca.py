@@ -29,9 +29,7 @@ class CCA(MultiViewModel):
             when rows are few; `score` on held-out rows does not.
     """
 
-    def __init__(
-        self, n_components: int | str = AUTO, reg: float = 1e-4, *, standardize: bool = True
-    ) -> None:
+    def __init__(self, n_components: int | str = AUTO, reg: float = 1e-4, *, standardize: bool = True) -> None:
         self.n_components = n_components
         self.reg = reg
         self.standardize = standardize
