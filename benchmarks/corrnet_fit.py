@@ -48,9 +48,9 @@ def race(epochs: int, seed: int) -> list[dict]:
         take_turns([contender("prime", 1, seed + 1, warm, turn=1)])
         # Turns are in proportion to the expected times, so that all three end at about the same moment.
         jobs = {
-            PLAIN: contender("plain", epochs, seed, warm, turn=2),
-            "fit, cold cache": contender("corrnet", epochs, seed, cold, turn=1),
-            "fit, warm cache": contender("corrnet", epochs, seed, warm, turn=0.6),
+            PLAIN: contender("plain", epochs, seed, warm, turn=4),
+            "fit, cold cache": contender("corrnet", epochs, seed, cold, turn=2),
+            "fit, warm cache": contender("corrnet", epochs, seed, warm, turn=1.2),
         }
         take_turns(list(jobs.values()))
     return [{"job": label} | job.result() for label, job in jobs.items()]

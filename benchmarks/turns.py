@@ -1,6 +1,6 @@
 """Timing processes in alternating turns.
 
-A shared machine's speed drifts by a factor of two within minutes. Jobs that take turns of a second or so,
+A shared machine's speed drifts by a factor of two within minutes. Jobs that take turns of a few seconds,
 each with the whole machine, all meet the same drift, so their ratios hold. It needs POSIX signals.
 """
 

@@ -6,19 +6,44 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from corrnet_lab.errors import CorrNetLabError, DivergenceError
     from corrnet_lab.models.autoencoders.corrnet import CorrNet
+    from corrnet_lab.models.autoencoders.deep_corrnet import DeepCorrNet
+    from corrnet_lab.models.autoencoders.mae import MAE
+    from corrnet_lab.models.deep_cca.dcca import DCCA
+    from corrnet_lab.models.kernel.fkcca import FKCCA
+    from corrnet_lab.models.kernel.kcca import KCCA
+    from corrnet_lab.models.kernel.nkcca import NKCCA
     from corrnet_lab.models.linear.cca import CCA
     from corrnet_lab.models.linear.raw import RawFeatures
     from corrnet_lab.models.loading import load
 
 __version__ = "0.1.0"
-__all__ = ["CCA", "CorrNet", "CorrNetLabError", "DivergenceError", "RawFeatures", "load"]
+__all__ = [
+    "CCA",
+    "DCCA",
+    "FKCCA",
+    "KCCA",
+    "MAE",
+    "NKCCA",
+    "CorrNet",
+    "CorrNetLabError",
+    "DeepCorrNet",
+    "DivergenceError",
+    "RawFeatures",
+    "load",
+]
 
 # Imported on first use: `--help` and a stored run must not wait for torch.
 _HOMES = {
     "CCA": "models.linear.cca",
     "CorrNet": "models.autoencoders.corrnet",
     "CorrNetLabError": "errors",
+    "DCCA": "models.deep_cca.dcca",
+    "DeepCorrNet": "models.autoencoders.deep_corrnet",
     "DivergenceError": "errors",
+    "FKCCA": "models.kernel.fkcca",
+    "KCCA": "models.kernel.kcca",
+    "MAE": "models.autoencoders.mae",
+    "NKCCA": "models.kernel.nkcca",
     "RawFeatures": "models.linear.raw",
     "load": "models.loading",
 }

@@ -10,9 +10,14 @@ AUTO = "auto"
 DEVICES = (AUTO, "cpu", "cuda")
 
 
-def integer(name: str, value: Any, minimum: int, *also: Any) -> None:
-    valid = isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= minimum
-    _require(valid, name, value, [f"an integer of at least {minimum}"], also)
+def integer(name: str, value: Any, minimum: int, *also: Any, maximum: float = math.inf) -> None:
+    limits = f"of at least {minimum}" + (f" and at most {maximum}" if maximum < math.inf else "")
+    _require(_is_integer(value) and minimum <= value <= maximum, name, value, [f"an integer {limits}"], also)
+
+
+def widths(name: str, value: Any) -> None:
+    valid = isinstance(value, list | tuple) and all(_is_integer(width) and width > 0 for width in value)
+    _require(valid, name, value, ["a list of layer widths, such as [500,300]"], ())
 
 
 def non_negative(name: str, value: Any, *also: Any) -> None:
@@ -31,6 +36,10 @@ def subset(name: str, value: Any, choices: list[str]) -> None:
     known = isinstance(value, list | tuple) and all(item in choices for item in value)
     valid = known and 0 < len(value) == len(set(value))
     _require(valid, name, value, [f"a list of distinct entries from [{','.join(choices)}]"], ())
+
+
+def _is_integer(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def _is_number(value: Any) -> bool:

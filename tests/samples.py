@@ -7,7 +7,16 @@ from corrnet_lab.models.base import MultiViewModel
 
 PUBLIC = [getattr(corrnet_lab, name) for name in corrnet_lab.__all__]
 MODELS = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, MultiViewModel)]
-SMALL = {"n_components": 3, "epochs": 4, "batch_size": 40, "random_state": 0, "device": "cpu"}
+SMALL = {
+    "n_components": 3,
+    "epochs": 4,
+    "batch_size": 40,
+    "random_state": 0,
+    "device": "cpu",
+    "hidden": [16],
+    "n_landmarks": 60,
+    "n_features": 200,
+}
 
 
 def small(model_class, **settings):

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score
 
 from corrnet_lab import CorrNet, CorrNetLabError, DivergenceError
-from corrnet_lab.models.autoencoders.corrnet_network import TERMS
+from corrnet_lab.models.autoencoders.network import TERMS
 
 KINDS = {
     "real": paired(),
@@ -104,7 +104,7 @@ def test_defaults_rebuild_the_missing_view_in_its_units_about_as_well_as_regress
 
 def test_reconstruction_follows_the_papers_equations():
     model = small(CorrNet).fit(KINDS["unit"])
-    (x, y), weights = KINDS["unit"], model.weights_
+    (x, y), weights = KINDS["unit"], model.tensors_
     code = 1 / (1 + np.exp(-(x @ weights["encoders.0"].T + y @ weights["encoders.1"].T + weights["hidden_bias"])))
     outputs = [code @ weights[f"encoders.{view}"] + weights[f"output_biases.{view}"] for view in (0, 1)]
     assert_same(model.reconstruct([x, y]), [1 / (1 + np.exp(-output)) for output in outputs], 1e-5)

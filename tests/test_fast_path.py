@@ -78,7 +78,7 @@ def test_without_a_compiler_the_fit_is_the_plain_fit(tmp_path):
     script = """
 from samples import *
 fallen_back, plain = (small(corrnet_lab.CorrNet, compile=on).fit(paired()) for on in (True, False))
-np.testing.assert_equal([fallen_back.weights_, fallen_back.recipe_], [plain.weights_, plain.recipe_])
+np.testing.assert_equal([fallen_back.tensors_, fallen_back.recipe_], [plain.tensors_, plain.recipe_])
 """
     hidden = {"CXX": "no-such-compiler", "TORCHINDUCTOR_CACHE_DIR": str(tmp_path), "TMPDIR": str(tmp_path)}
     done = subprocess.run(

@@ -7,10 +7,10 @@ loss: auto
 standardize: auto
 tied: auto
 activation: sigmoid
-optimizer: auto
-learning_rate: auto
 epochs: auto
 batch_size: 100
+optimizer: auto
+learning_rate: auto
 compile: auto
 precision: auto
 device: ${device}

@@ -9,7 +9,6 @@ from corrnet_lab import checks
 from corrnet_lab.data.dataset import Splits
 from corrnet_lab.data.halves import left_and_right
 from corrnet_lab.data.sources import Source
-from corrnet_lab.errors import CorrNetLabError
 
 N_TRAIN = 50_000
 IMAGES_HEADER, LABELS_HEADER = 16, 8
@@ -42,9 +41,7 @@ class MNIST:
     """
 
     def __init__(self, n_train: int = N_TRAIN) -> None:
-        checks.integer("n_train", n_train, 2)
-        if n_train > N_TRAIN:
-            raise CorrNetLabError(f"n_train={n_train} reaches into the validation images. Use at most {N_TRAIN}.")
+        checks.integer("n_train", n_train, 2, maximum=N_TRAIN)
         self.n_train = n_train
 
     def checksums(self) -> dict[str, str]:

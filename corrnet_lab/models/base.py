@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -20,6 +20,13 @@ from corrnet_lab.numerics.columns import unit_correlations
 MODEL_FORMAT_VERSION = 1
 
 Encoder: TypeAlias = Callable[[np.ndarray], np.ndarray]
+ModelClass = TypeVar("ModelClass", bound=type)
+
+
+@dataclass_transform(eq_default=False)
+def settings(model_class: ModelClass) -> ModelClass:
+    """Give a model the constructor that scikit-learn expects: one that stores each annotated field."""
+    return dataclass(eq=False, repr=False)(model_class)  # type: ignore[return-value]
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class FitInput:
 class MultiViewModel(BaseEstimator, ABC):
     """Maps each of several views of the same items into one shared space.
 
-    A subclass stores its settings in `__init__`, and keeps what it learns in attributes that end in `_`,
+    A subclass lists its fields under `@settings`, and keeps what it learns in attributes that end in `_`,
     as arrays, JSON values, and lists or dicts of those. Saving and loading then need no further code.
     """
 

@@ -2,9 +2,11 @@
 
 import math
 import secrets
+import sys
 from abc import abstractmethod
+from dataclasses import KW_ONLY
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import joblib
 import numpy as np
@@ -14,38 +16,58 @@ from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import DivergenceError
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel
-from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel, settings
+from corrnet_lab.numerics.blocks import Matrix, map_rows
 from corrnet_lab.training.batches import Pool, Rows
 from corrnet_lab.training.checkpoint import Checkpoint
 from corrnet_lab.training.hardware import choose_device
+from corrnet_lab.training.layers import calibrate
 from corrnet_lab.training.loop import Schedule, train
 from corrnet_lab.training.network import Network, arrays_of, load_arrays
 from corrnet_lab.training.optimizers import OPTIMIZERS
 
 # epochs="auto" is the CorrNet authors' 50, or more where so few rows would give too few updates.
 AUTO_EPOCHS, AUTO_MIN_UPDATES = 50, 1000
+FULL_BATCH = "full"
 
 
-class NeuralModel(MultiViewModel):
-    """A subclass states its network and its recipe. Scaling, batching and training happen here.
+class _Sized:
+    """Settings that every neural model has. Each declares them itself, with its own defaults and order."""
+
+    n_components: int
+    epochs: int | str
+    batch_size: int | str
+
+
+@settings
+class NeuralModel(_Sized, MultiViewModel):
+    """A subclass states its networks and its recipe. Scaling, batching and training happen here.
+
+    Args:
+        epochs: "auto" is 50, or enough for 1,000 updates.
+        batch_size: Rows, or "full".
+        optimizer: "sgd", "rmsprop" or "adam".
+        compile: Whether to compile the training step. "auto" does so for long fits.
+        precision: "auto" lets a compiled step multiply in bfloat16 where that is fast; "float32" does not.
+        device: "auto", "cpu" or "cuda".
+        random_state: A seed, or None for a new one at each fit.
 
     Attributes:
         recipe_: Every setting as it was used, with "auto" resolved.
         moments_: Per view, the mean and std that standardise it, or None if it is used as it is.
-        weights_: The network's tensors, by name.
+        tensors_: The network's weights and buffers, by name.
         loss_curve_: The mean loss of each epoch.
     """
 
-    n_components: int
-    epochs: int | str
-    batch_size: int
-    optimizer: str
-    learning_rate: float | str
-    compile: bool | str
-    precision: str
-    device: str
-    random_state: int | None
+    optimizers: ClassVar[tuple[str, ...]] = tuple(OPTIMIZERS)
+
+    _: KW_ONLY
+    optimizer: str = AUTO
+    learning_rate: float | str = AUTO
+    compile: bool | str = AUTO
+    precision: str = AUTO
+    device: str = AUTO
+    random_state: int | None = None
 
     @abstractmethod
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
@@ -55,19 +77,22 @@ class NeuralModel(MultiViewModel):
         """
 
     @abstractmethod
-    def _build(self) -> Network:
-        """The untrained network that `recipe_` describes."""
+    def _build(self) -> list[Network]:
+        """The untrained networks that `recipe_` describes, one for each stage. The last is the model."""
 
     def check_params(self) -> None:
         checks.integer("n_components", self.n_components, 1)
         checks.integer("epochs", self.epochs, 1, AUTO)
-        checks.integer("batch_size", self.batch_size, 2)
-        checks.one_of("optimizer", self.optimizer, AUTO, *OPTIMIZERS)
+        checks.integer("batch_size", self.batch_size, 2, FULL_BATCH)
+        checks.one_of("optimizer", self.optimizer, AUTO, *self.optimizers)
         checks.positive("learning_rate", self.learning_rate, AUTO)
         checks.one_of("compile", self.compile, AUTO, True, False)
         checks.one_of("precision", self.precision, AUTO, "float32")
         checks.one_of("device", self.device, *checks.DEVICES)
         checks.integer("random_state", self.random_state, 0, None)
+
+    def _chosen(self, name: str, automatic: Any) -> Any:
+        return automatic if getattr(self, name) == AUTO else getattr(self, name)
 
     def _fit(self, data: FitInput) -> None:
         device = choose_device(self.device)
@@ -79,17 +104,20 @@ class NeuralModel(MultiViewModel):
         ]
         pools = self._pools(data, device)
         auto_epochs = max(AUTO_EPOCHS, math.ceil(AUTO_MIN_UPDATES / pools[0].n_batches))
-        epochs = auto_epochs if self.epochs == AUTO else int(self.epochs)
+        epochs = int(self._chosen("epochs", auto_epochs))
         seed = secrets.randbits(32) if self.random_state is None else int(self.random_state)
         schedule = Schedule(epochs, recipe["optimizer"], recipe["learning_rate"], seed, self.compile, self.precision)
 
         # Weights are drawn on the CPU, so that a seed starts from the same ones on every device.
-        network = self._build()
-        network.initialize(torch.Generator().manual_seed(seed % 2**64))
-        outcome = train(network.to(device), pools, schedule, self._checkpoint(data))
+        stages, generator = self._build(), torch.Generator().manual_seed(seed % 2**64)
+        for network in stages:
+            network.initialize(generator)
+            network.to(device)
+        outcome = train(stages, pools, schedule, self._checkpoint(data))
+        calibrate(network, pools[0])
 
         recipe.update(epochs=epochs, compiled=outcome.compiled, precision=outcome.precision, device=device.type)
-        self.weights_ = arrays_of(network)
+        self.tensors_ = arrays_of(network)
         self.loss_curve_ = outcome.losses
         self._check_collapse(data.views)
 
@@ -100,23 +128,24 @@ class NeuralModel(MultiViewModel):
             moments = self.moments_[view]
             return Rows(matrix, partial(scaling.standardize, moments=moments) if moments else None, device)
 
-        pools = [Pool([rows(matrix, view) for view, matrix in enumerate(data.views)], self.batch_size)]
+        size = sys.maxsize if self.batch_size == FULL_BATCH else int(self.batch_size)
+        pools = [Pool([rows(matrix, view) for view, matrix in enumerate(data.views)], size)]
         for view, matrix in enumerate(data.unpaired):
             if matrix is not None:
                 alone = [rows(matrix, view) if other == view else None for other in range(self.n_views)]
-                pools.append(Pool(alone, self.batch_size))
+                pools.append(Pool(alone, size))
         return pools
 
     def _checkpoint(self, data: FitInput) -> Checkpoint | None:
         if data.checkpoint is None:
             return None
         # A fit may resume on another device, and a number means the same however it was typed.
-        settings = [type(self).__name__, self.recipe_, self.epochs, self.batch_size, self.random_state]
-        return Checkpoint(data.checkpoint, joblib.hash([repr(settings), data.views, data.unpaired]))
+        identity = [type(self).__name__, self.recipe_, self.epochs, self.batch_size, self.random_state]
+        return Checkpoint(data.checkpoint, joblib.hash([repr(identity), data.views, data.unpaired]))
 
     def _check_collapse(self, views: list[Matrix]) -> None:
         def varies(matrix: Matrix, view: int) -> bool:
-            return bool(np.ptp(self._codes(matrix, view), axis=0).any())
+            return bool(np.ptp(map_rows(self._network_encoder(view), matrix), axis=0).any())
 
         # The first rows nearly always settle it.
         if not any(varies(matrix[:100], view) or varies(matrix, view) for view, matrix in enumerate(views)):
@@ -126,12 +155,20 @@ class NeuralModel(MultiViewModel):
             )
 
     def _encoder(self, view: int) -> Encoder:
+        return self._network_encoder(view)
+
+    def _network_encoder(self, view: int) -> Encoder:
         network = self._trained_network()
-        return lambda rows: network.encode(self._network_input(rows, view, network), view).cpu().numpy()
+        width = max(max(weight.shape) for weight in network.parameters())
+
+        def encode(rows: np.ndarray) -> np.ndarray:
+            return network.encode(self._network_input(rows, view, network), view).cpu().numpy()
+
+        return lambda rows: map_rows(encode, rows, width=width)
 
     def _trained_network(self) -> Any:
-        network = self._build()
-        load_arrays(network, self.weights_)
+        network = self._build()[-1]
+        load_arrays(network, self.tensors_)
         # A model that was trained on a GPU must work on a machine without one.
         return network.requires_grad_(False).eval().to(choose_device(self.device, required=False))
 

@@ -9,6 +9,7 @@ from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.columns import column_moments, column_ranges, is_binary, reciprocal
 
 BINARY, UNIT, NARROW, REAL = "binary", "unit", "narrow", "real"
+FILLS_UNIT = (BINARY, UNIT)
 # Values that merely happen to lie in [0, 1], such as concentrations near 1e-6, need standardising.
 MIN_UNIT_SPAN = 0.5
 

@@ -20,10 +20,13 @@ def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
-def map_rows(function: Callable[..., np.ndarray], *matrices: Matrix) -> np.ndarray:
-    """`function(*matrices)`, for a function of dense rows that treats each row alone."""
+def map_rows(function: Callable[..., np.ndarray], *matrices: Matrix, width: int = 0) -> np.ndarray:
+    """`function(*matrices)`, for a function of dense rows that treats each row alone.
+
+    `width` is that of the widest array that the function makes, where it exceeds its input's.
+    """
     n_rows, result = matrices[0].shape[0], None
-    for rows in row_blocks(n_rows, sum(matrix.shape[1] for matrix in matrices)):
+    for rows in row_blocks(n_rows, max(width, sum(matrix.shape[1] for matrix in matrices))):
         block = function(*(dense(matrix[rows]) for matrix in matrices))
         if result is None:
             result = np.empty((n_rows, *block.shape[1:]), block.dtype)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
-from corrnet_lab.numerics.columns import column_moments, reciprocal
+from corrnet_lab.numerics.blocks import Matrix, dense
+from corrnet_lab.numerics.columns import column_moments, reciprocal, spread
+from corrnet_lab.numerics.covariance import covariances
 
 # Directions with less than this share of the largest variance are rounding error.
 RANK_TOLERANCE = 1e-10
@@ -16,46 +18,77 @@ MAX_ENTRIES = 200_000_000
 
 
 class Canonical(NamedTuple):
-    """All canonical directions, strongest first. A view's variates are (view - mean) @ weights."""
+    """Canonical directions, strongest first. A view's variates are (view - mean) @ weights."""
 
     means: list[np.ndarray]
     weights: list[np.ndarray]
     correlations: np.ndarray
 
 
-def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True) -> Canonical:
+def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True, limit: int | None = None) -> Canonical:
     """The ridge is `reg` times each column's variance or, unless `standardize`, the view's mean variance."""
     for view in views:
         _check_size(*view.shape)
-    spaces = [_Coordinates(view, standardize) for view in views]
-    cxx, cyy, cxy = _covariances(*spaces)
-    white_x, white_y = _whitener(cxx, reg), _whitener(cyy, reg)
-    left, correlations, right = np.linalg.svd(white_x.T @ cxy @ white_y, full_matrices=False)
-    directions = [spaces[0].to_columns(white_x @ left), spaces[1].to_columns(white_y @ right.T)]
-    # The first view's largest weight is positive, whatever the column order or the LAPACK build.
-    signs = np.sign(directions[0][np.abs(directions[0]).argmax(axis=0), np.arange(len(correlations))])
-    weights = [space.gain[:, None] * part * signs for space, part in zip(spaces, directions, strict=True)]
-    return Canonical([space.mean for space in spaces], weights, correlations.clip(max=1))
+    spaces = [_Space(view, standardize) for view in views]
+    means, within, between = covariances([space.rows for space in spaces])
+    whiteners = [space.whitener(means[view], within[view], reg) for view, space in enumerate(spaces)]
+    rotations, correlations = strongest_pairs(whiteners[0].T @ between @ whiteners[1], limit)
+    weights = [space.to_columns(white @ turn) for space, white, turn in zip(spaces, whiteners, rotations, strict=True)]
+    return Canonical([space.mean for space in spaces], with_fixed_signs(weights, spaces[0].std), correlations)
 
 
-class _Coordinates:
-    """A view, centred and scaled. A wide one moves to a basis of its rows, to avoid a huge covariance."""
+def principal_axes(matrix: np.ndarray, tolerance: float = RANK_TOLERANCE) -> tuple[np.ndarray, np.ndarray]:
+    """The eigenvalues and eigenvectors of a covariance or kernel matrix, without its null directions."""
+    values, axes = np.linalg.eigh(matrix)
+    first = np.searchsorted(values, tolerance * values[-1], side="right")
+    return values[first:], axes[:, first:]
+
+
+def whitener(covariance: np.ndarray, ridge: float) -> np.ndarray:
+    variances, axes = principal_axes(covariance)
+    return axes / np.sqrt(variances + ridge)
+
+
+def strongest_pairs(whitened: np.ndarray, limit: int | None) -> tuple[list[np.ndarray], np.ndarray]:
+    """The leading singular vectors, for each side, and singular values of a whitened cross-covariance."""
+    size, subspace = len(whitened), None
+    if limit and 4 * limit < min(whitened.shape):  # finding a few is several times faster than finding all
+        subspace = linalg.eigh(whitened @ whitened.T, subset_by_index=[size - limit, size - 1])[1]
+    left, values, right = np.linalg.svd(whitened if subspace is None else subspace.T @ whitened, full_matrices=False)
+    left = left if subspace is None else subspace @ left
+    return [left[:, :limit], right[:limit].T], values[:limit].clip(max=1)
+
+
+def with_fixed_signs(weights: list[np.ndarray], std: np.ndarray | None = None) -> list[np.ndarray]:
+    """The first view's largest weight, per `std`, is positive, whatever the column order or the LAPACK build."""
+    first = weights[0] if std is None else weights[0] * std[:, None]
+    signs = np.sign(first[np.abs(first).argmax(axis=0), np.arange(first.shape[1])])
+    return [matrix * signs for matrix in weights]
+
+
+class _Space:
+    """The coordinates that a view is solved in: its columns or, if it is wide, a basis of its rows."""
 
     def __init__(self, view: Matrix, standardize: bool) -> None:
-        self.mean, std = column_moments([view])
-        self.gain = reciprocal(std if standardize else np.sqrt(np.mean(std**2)) * (std > 0))
+        self.standardize, self.rows = standardize, view
         self.basis: np.ndarray | None = None
-        self.rows, self.origin, self.row_gain = view, self.mean, self.gain
         if view.shape[1] > view.shape[0]:
-            self.basis, triangle = np.linalg.qr(((dense(view) - self.mean) * self.gain).T)
-            self.rows, self.origin, self.row_gain = (
-                triangle.T,
-                np.zeros(len(triangle)),
-                np.ones(len(triangle)),
-            )
+            self.mean, self.std = column_moments([view])
+            basis, triangle = np.linalg.qr(((dense(view) - self.mean) * self._gain()).T)
+            self.basis, self.rows = self._gain()[:, None] * basis, triangle.T
+
+    def whitener(self, mean: np.ndarray, covariance: np.ndarray, reg: float) -> np.ndarray:
+        if self.basis is not None:
+            return whitener(covariance, reg)
+        self.mean, self.std = mean, spread(mean, covariance.diagonal())
+        gain = self._gain()
+        return gain[:, None] * whitener(gain[:, None] * covariance * gain, reg)
 
     def to_columns(self, directions: np.ndarray) -> np.ndarray:
         return directions if self.basis is None else self.basis @ directions
+
+    def _gain(self) -> np.ndarray:
+        return reciprocal(self.std if self.standardize else np.sqrt(np.mean(self.std**2)) * (self.std > 0))
 
 
 def _check_size(n_rows: int, n_columns: int) -> None:
@@ -64,25 +97,3 @@ def _check_size(n_rows: int, n_columns: int) -> None:
             f"A view of {n_rows:,} x {n_columns:,} is too large to solve directly: columns times "
             f"min(rows, columns) may be at most {MAX_ENTRIES:,}. Reduce the columns, or use CorrNet."
         )
-
-
-def _covariances(first: _Coordinates, second: _Coordinates) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    (n_rows, split), width = first.rows.shape, first.rows.shape[1] + second.rows.shape[1]
-    scatter = np.zeros((width, width))
-    # Blocks are tall enough that the product, not adding it to the total, takes the time.
-    for rows in row_blocks(n_rows, width, at_least=4096):
-        x, y = dense(first.rows[rows]), dense(second.rows[rows])
-        block = np.empty((len(x), width))
-        np.subtract(x, first.origin, out=block[:, :split])
-        np.subtract(y, second.origin, out=block[:, split:])
-        scatter += block.T @ block
-    gain = np.concatenate([first.row_gain, second.row_gain])
-    scatter *= gain
-    scatter *= gain[:, None] / (n_rows - 1)
-    return scatter[:split, :split], scatter[split:, split:], scatter[:split, split:]
-
-
-def _whitener(covariance: np.ndarray, reg: float) -> np.ndarray:
-    variances, axes = np.linalg.eigh(covariance)
-    kept = variances > RANK_TOLERANCE * variances[-1]
-    return axes[:, kept] / np.sqrt(variances[kept] + reg)

@@ -32,10 +32,16 @@ def column_moments(matrices: Sequence[Matrix]) -> tuple[np.ndarray, np.ndarray]:
     with np.errstate(over="ignore", invalid="ignore"):
         total, squares = np.sum([_deviation_sums(matrix, origin) for matrix in matrices], axis=0)
         variance = (squares - total**2 / n_rows) / (n_rows - 1)
+    mean = origin + total / n_rows
+    return mean, spread(mean, variance)
+
+
+def spread(mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The standard deviation, or 0 where it is only rounding error. Overflow is refused."""
     if not np.isfinite(variance).all():
         raise CorrNetLabError("The data's variance overflows a 64-bit float. Express it in larger units.")
-    mean, std = origin + total / n_rows, np.sqrt(variance.clip(min=0))
-    return mean, np.where(std > ROUNDING * np.abs(mean), std, 0.0)
+    std = np.sqrt(variance.clip(min=0))
+    return np.where(std > ROUNDING * np.abs(mean), std, 0.0)
 
 
 def _deviation_sums(matrix: Matrix, origin: np.ndarray) -> np.ndarray:

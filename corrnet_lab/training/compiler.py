@@ -7,6 +7,7 @@ call, which costs a fifth of a small step, and would stop compiling after eight 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
@@ -14,6 +15,8 @@ from torch import Tensor
 from corrnet_lab.training.network import Batch
 from corrnet_lab.training.products import FastProducts
 from corrnet_lab.training.step import Step
+
+Update: TypeAlias = Callable[[Batch], object]
 
 # What a compiled step saves on a CPU: fixed overhead, plus a share of the work on each row and weight.
 SAVED_SECONDS_PER_STEP = 7e-4
@@ -35,7 +38,7 @@ def compiling_pays(n_steps: int, batch_size: int, n_weights: int) -> bool:
     return n_steps * saved > COMPILE_SECONDS
 
 
-def compile_step(step: Step, example: Batch, products: torch.dtype) -> Callable[[Batch], object]:
+def compile_step(step: Step, example: Batch, products: torch.dtype) -> Update:
     """A function that updates `step` in place, as `step(batch)` does, for batches shaped like `example`.
 
     Every weight and buffer is an input of the graph, so Inductor's cache serves any seed, rate or weight
@@ -56,7 +59,7 @@ def compile_step(step: Step, example: Batch, products: torch.dtype) -> Callable[
             torch.func.functional_call(step, named, (batch,))
         return ()
 
-    def flatten(batch: Batch) -> list[Tensor]:
+    def flatten(batch: Batch) -> list[Any]:
         return [*state.values(), *(rows for rows in batch if rows is not None)]
 
     with _without_toolkit_warning():

@@ -3,7 +3,7 @@
 import logging
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import DivergenceError
 from corrnet_lab.training.batches import Pool, interleave
 from corrnet_lab.training.checkpoint import Checkpoint
-from corrnet_lab.training.compiler import compile_step, compiling_pays
+from corrnet_lab.training.compiler import Update, compile_step, compiling_pays
 from corrnet_lab.training.hardware import flushing_denormals, has_fast_bfloat16
 from corrnet_lab.training.network import Batch, Network, arrays_of, load_arrays
 from corrnet_lab.training.step import Step
@@ -45,32 +45,50 @@ class Outcome:
     precision: str
 
 
-def train(network: Network, pools: Sequence[Pool], schedule: Schedule, checkpoint: Checkpoint | None = None) -> Outcome:
-    """Train `network` in place, on the device that holds it and the pools."""
-    step = Step(network, schedule.optimizer, schedule.learning_rate)
-    losses: list[float] = []
-    if checkpoint and (saved := checkpoint.restore()):
-        state, losses = saved
-        load_arrays(step, state)
-        log.info("Resuming after epoch %d of %d.", len(losses), schedule.epochs)
+def train(
+    stages: Sequence[Network], pools: Sequence[Pool], schedule: Schedule, checkpoint: Checkpoint | None = None
+) -> Outcome:
+    """Train each network in place for `schedule.epochs`, on the device that holds it and the pools.
+
+    Most models have one stage. A later one first inherits from the one before it.
+    """
+    state, losses = (checkpoint.restore() if checkpoint else None) or (None, [])
+    total, n_batches = schedule.epochs * len(stages), sum(pool.n_batches for pool in pools)
+    if losses:
+        log.info("Resuming after epoch %d of %d.", len(losses), total)
     precision = _precision(schedule, pools[0].device)
-    updates = [_fastest_update(step, pool, schedule, precision) for pool in pools]
-    n_batches = sum(pool.n_batches for pool in pools)
-    bar = tqdm(total=schedule.epochs, initial=len(losses), unit="epoch", leave=False, **_bar_options())
-    with bar, flushing_denormals():
-        for epoch in range(len(losses), schedule.epochs):
-            step.loss_total.zero_()
-            # An epoch's order depends on the seed and its number alone, so a resumed fit repeats it.
-            for turn, batch in interleave(pools, np.random.default_rng([schedule.seed, epoch])):
-                updates[turn](batch)
-            losses.append(step.loss_total.item() / n_batches)
-            _check_divergence(network, losses, schedule)
-            if checkpoint and checkpoint.is_due():
-                checkpoint.save(arrays_of(step), losses)
-            bar.set_postfix(loss=f"{losses[-1]:.4g}", refresh=False)
-            bar.update()
+    with tqdm(total=total, initial=len(losses), unit="epoch", leave=False, **_bar_options()) as bar:
+        for stage in range(max(len(losses) - 1, 0) // schedule.epochs, len(stages)):
+            step = Step(stages[stage], schedule.optimizer, schedule.learning_rate)
+            if state is not None:
+                load_arrays(step, state)
+                state = None
+            elif stage:
+                stages[stage].inherit(stages[stage - 1])
+            updates = [_fastest_update(step, pool, schedule, precision) for pool in pools]
+            for epoch in range(len(losses), (stage + 1) * schedule.epochs):
+                # An epoch's order depends on the seed and its number alone, so a resumed fit repeats it.
+                batches = interleave(pools, np.random.default_rng([schedule.seed, epoch]))
+                losses.append(_run_epoch(step, updates, batches) / n_batches)
+                _check_divergence(step.network, losses, schedule)
+                if checkpoint and checkpoint.is_due():
+                    checkpoint.save(arrays_of(step), losses)
+                bar.set_postfix(loss=f"{losses[-1]:.4g}", refresh=False)
+                bar.update()
     compiled = updates[0] is not step
     return Outcome(losses, compiled, precision if compiled else "float32")
+
+
+def _run_epoch(step: Step, updates: list[Update], batches: Iterable[tuple[int, Batch]]) -> float:
+    """The sum of the batches' losses."""
+    step.loss_total.zero_()
+    try:
+        with flushing_denormals():
+            for pool, batch in batches:
+                updates[pool](batch)
+    except torch.linalg.LinAlgError:  # a decomposition met a NaN
+        return math.nan
+    return step.loss_total.item()
 
 
 def _bar_options() -> dict[str, bool]:
@@ -82,12 +100,12 @@ def _precision(schedule: Schedule, device: torch.device) -> str:
     return "bfloat16" if schedule.precision == AUTO and has_fast_bfloat16(device) else "float32"
 
 
-def _fastest_update(step: Step, pool: Pool, schedule: Schedule, precision: str) -> Callable[[Batch], object]:
+def _fastest_update(step: Step, pool: Pool, schedule: Schedule, precision: str) -> Update:
     wanted = schedule.compile
     if wanted == AUTO:
         n_weights = sum(weight.numel() for weight in step.parameters())
         wanted = compiling_pays(schedule.epochs * pool.n_batches, pool.batch_size, n_weights)
-    if not wanted:
+    if not (wanted and step.compilable):
         return step
     log.info("Compiling the training step, or loading it from the cache.")
     try:

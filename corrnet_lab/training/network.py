@@ -1,8 +1,8 @@
 """What a neural model gives the loop."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
@@ -28,6 +28,14 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def loss(self, batch: Batch) -> Tensor: ...
+
+    def losses(self, batch: Batch) -> Iterator[Tensor]:
+        """One loss for each update on this batch. Each is asked for after the previous update."""
+        yield self.loss(batch)
+
+    def inherit(self, earlier: Any) -> None:
+        """Take over what the previous stage has learnt. Only a network of a later stage needs this."""
+        raise NotImplementedError
 
 
 def arrays_of(module: nn.Module) -> dict[str, np.ndarray]:

@@ -1,4 +1,4 @@
-"""One update: loss, gradient and descent."""
+"""One batch's updates: loss, gradient and descent."""
 
 import torch
 from torch import Tensor, nn
@@ -6,26 +6,45 @@ from torch import Tensor, nn
 from corrnet_lab.training.network import Batch, Network
 from corrnet_lab.training.optimizers import OPTIMIZERS
 
+LBFGS = "lbfgs"
+LBFGS_ITERATIONS = 20
+
 
 class Step(nn.Module):
     """Holds all that training changes, so its `state_dict` is a checkpoint and its `forward` one graph."""
 
     def __init__(self, network: Network, optimizer: str, learning_rate: float) -> None:
         super().__init__()
-        self.network = network
-        self.rules = nn.ModuleList(OPTIMIZERS[optimizer](weight) for weight in network.parameters())
+        self.network, self.compilable = network, optimizer != LBFGS
+        self.rules = nn.ModuleList(OPTIMIZERS[optimizer](weight) for weight in network.parameters() if self.compilable)
         like = next(network.parameters())
         self.learning_rate = nn.Buffer(like.new_tensor(learning_rate))
         # Summed on the device and read once an epoch, so that no step waits for a GPU.
         self.loss_total = nn.Buffer(like.new_zeros(()))
 
+    @torch.enable_grad()
     def forward(self, batch: Batch) -> None:
+        if not self.compilable:
+            self._search(batch)
+            return
         weights: list[Tensor] = list(self.network.parameters())
-        with torch.enable_grad():
-            loss = self.network.loss(batch)
+        for loss in self.network.losses(batch):
             gradients = torch.autograd.grad(loss, weights, allow_unused=True)
-        with torch.no_grad():
-            for weight, gradient, rule in zip(weights, gradients, self.rules, strict=True):
-                if gradient is not None:  # an absent view's weights and running averages stay as they are
-                    weight.sub_(self.learning_rate * rule(gradient))
-            self.loss_total.add_(loss)
+            with torch.no_grad():
+                for weight, gradient, rule in zip(weights, gradients, self.rules, strict=True):
+                    if gradient is not None:  # an absent view's weights and running averages stay as they are
+                        weight.sub_(self.learning_rate * rule(gradient))
+                self.loss_total.add_(loss)
+
+    def _search(self, batch: Batch) -> None:
+        """L-BFGS with a line search. Its history starts anew each time, so the weights are all its state."""
+        rate = self.learning_rate.item()
+        optimizer = torch.optim.LBFGS(self.network.parameters(), rate, LBFGS_ITERATIONS, line_search_fn="strong_wolfe")
+
+        def evaluate() -> Tensor:
+            optimizer.zero_grad()
+            loss = self.network.loss(batch)
+            loss.backward()
+            return loss.detach()
+
+        self.loss_total.add_(optimizer.step(evaluate))

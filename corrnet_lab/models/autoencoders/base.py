@@ -1,0 +1,105 @@
+"""What CorrNet and its relatives share: one code for all views, from which each is decoded."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models import scaling
+from corrnet_lab.models.autoencoders.network import ACTIVATIONS
+from corrnet_lab.models.base import settings
+from corrnet_lab.models.neural import NeuralModel
+from corrnet_lab.models.views import check_paired
+from corrnet_lab.numerics.blocks import map_rows
+
+AUTHORS_RECIPE = {"tied": True, "optimizer": "rmsprop"}
+STANDARDIZED_RECIPE = {"tied": False, "optimizer": "adam"}
+LEARNING_RATES = {"sgd": 0.01, "rmsprop": 0.01, "adam": 0.003}
+
+
+@settings
+class SharedCodeAutoencoder(NeuralModel):
+    """Batches of unpaired rows are autoencoded, shuffled in among the paired ones (section 2.3).
+
+    Where Chandar et al. (2016) and their code differ, this follows the code: the error is averaged over
+    the batch, and the squared error is halved. It departs from both in standardising real-valued views,
+    which get a linear decoder, and in leaving each epoch's incomplete last batch out.
+
+    Args:
+        n_components: Units of the shared layer.
+        loss: "squared_error" or "cross_entropy". "auto" is the latter for a binary view.
+        standardize: Whether to standardise the views and decode linearly, or else to take them as they
+            are and decode through a sigmoid. "auto" standardises a view unless it fills [0, 1].
+        tied: Whether each decoder is its encoder, transposed.
+        activation: "sigmoid", "tanh" or "identity".
+
+    For `tied`, `optimizer` and `learning_rate`, "auto" is the authors' recipe unless a view is
+    standardised. The remaining settings are those of `NeuralModel`.
+    """
+
+    uses_unpaired = True
+
+    n_components: int = 50
+    _: KW_ONLY
+    loss: str = AUTO
+    standardize: bool | str = AUTO
+    tied: bool | str = AUTO
+    activation: str = "sigmoid"
+    epochs: int | str = AUTO
+    batch_size: int | str = 100
+
+    def check_params(self) -> None:
+        super().check_params()
+        checks.one_of("loss", self.loss, AUTO, "squared_error", "cross_entropy")
+        checks.one_of("standardize", self.standardize, AUTO, True, False)
+        checks.one_of("tied", self.tied, AUTO, True, False)
+        checks.one_of("activation", self.activation, *ACTIVATIONS)
+
+    def reconstruct(self, views: Any) -> list[np.ndarray]:
+        """Both views in their own units, decoded from the code of those views that are not None."""
+        given = {view: matrix for view, matrix in enumerate(self._check_new(views)) if matrix is not None}
+        check_paired(views, list(given.values()), min_rows=1)
+        network = self._trained_network()
+
+        def rebuild(target: int, *blocks: np.ndarray) -> np.ndarray:
+            inputs = {view: self._network_input(rows, view, network) for view, rows in zip(given, blocks, strict=True)}
+            outputs = network.reconstruct([inputs.get(view) for view in range(self.n_views)], target)
+            return scaling.unstandardize(outputs.cpu().numpy(), self.moments_[target])
+
+        width = sum(self.n_features_per_view_)
+        return [map_rows(partial(rebuild, target), *given.values(), width=width) for target in range(self.n_views)]
+
+    def _autoencoder_recipe(self, kinds: list[str], terms: Sequence[str], corr_weight: float) -> dict[str, Any]:
+        standardize, cross_entropy = zip(*map(self._view_recipe, range(self.n_views), kinds), strict=True)
+        defaults = STANDARDIZED_RECIPE if any(standardize) else AUTHORS_RECIPE
+        optimizer = self._chosen("optimizer", defaults["optimizer"])
+        return {
+            "n_components": int(self.n_components),
+            "terms": list(terms),
+            "corr_weight": float(corr_weight),
+            "activation": self.activation,
+            "tied": self._chosen("tied", defaults["tied"]),
+            "optimizer": optimizer,
+            "learning_rate": float(self._chosen("learning_rate", LEARNING_RATES[optimizer])),
+            "standardize": list(standardize),
+            "cross_entropy": list(cross_entropy),
+            # Glorot's bound, which the authors multiply by 4 for sigmoid units on inputs in [0, 1].
+            "init_gain": [4 if self.activation == "sigmoid" and not scaled else 1 for scaled in standardize],
+        }
+
+    def _view_recipe(self, view: int, kind: str) -> tuple[bool, bool]:
+        """Whether a view of this kind is standardised, and whether its error is the cross-entropy."""
+        wants_sigmoid = self.standardize is False or self.loss == "cross_entropy"
+        if wants_sigmoid and kind == scaling.REAL:
+            setting = "standardize=False" if self.standardize is False else "loss='cross_entropy'"
+            raise CorrNetLabError(f"{setting} needs values in [0, 1], and views[{view}] has others. Use 'auto'.")
+        if wants_sigmoid and self.standardize is True:
+            raise CorrNetLabError("loss='cross_entropy' cannot go with standardize=True. Leave one at 'auto'.")
+        standardize = self.standardize is True or not (wants_sigmoid or kind in scaling.FILLS_UNIT)
+        by_default = self.loss == AUTO and kind == scaling.BINARY and not standardize
+        return standardize, by_default or self.loss == "cross_entropy"

@@ -1,0 +1,111 @@
+"""CorrNet's layers and its loss terms (Chandar et al. 2016, sections 2 and 5.6)."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from corrnet_lab.training.losses import correlation_sum, reconstruction_error
+from corrnet_lab.training.network import Batch, Network
+
+X, Y = 0, 1
+CORRELATION_TERM = "L4"
+# Each reconstruction term: the views that its code is computed from, and the views that it rebuilds.
+RECONSTRUCTION_TERMS = {
+    "L1": ((X, Y), (X, Y)),
+    "L2": ((X,), (X, Y)),
+    "L3": ((Y,), (X, Y)),
+    "L5": ((X,), (Y,)),
+    "L6": ((Y,), (X,)),
+    "L7": ((X,), (X,)),
+    "L8": ((Y,), (Y,)),
+}
+TERMS = sorted([*RECONSTRUCTION_TERMS, CORRELATION_TERM])
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "sigmoid": torch.sigmoid,
+    "tanh": torch.tanh,
+    "identity": lambda value: value,
+}
+
+
+def side_by_side(tensors: list[Tensor]) -> Tensor:
+    return torch.cat(tensors, dim=-1) if len(tensors) > 1 else tensors[0]
+
+
+class ViewLayers(nn.Module):
+    """For each view, the matrix into a layer of `size` units, and the decoder that leads back."""
+
+    def __init__(self, widths: Sequence[int], size: int, tied: bool) -> None:
+        super().__init__()
+        self.encoders = nn.ParameterList(torch.zeros(size, width) for width in widths)
+        # Stored like the encoders, a row per hidden unit. Tied decoders are the encoders.
+        self.decoders = nn.ParameterList(torch.zeros(size, width) for width in widths if not tied)
+        self.output_biases = nn.ParameterList(torch.zeros(width) for width in widths)
+
+    def decode(self, codes: Tensor, *views: int) -> Tensor:
+        """The outputs of `views`, side by side and before their activation."""
+        matrix = side_by_side([(self.decoders or self.encoders)[view] for view in views])
+        return functional.linear(codes, matrix.T, side_by_side([self.output_biases[view] for view in views]))
+
+
+class CorrNetNetwork(ViewLayers, Network):
+    """h = f(W x + V y + b), with 0 for an absent view, and one decoder for each view."""
+
+    def __init__(self, widths: Sequence[int], recipe: dict[str, Any]) -> None:
+        super().__init__(widths, recipe["n_components"], recipe["tied"])
+        self.recipe, self.activation = recipe, ACTIVATIONS[recipe["activation"]]
+        self.hidden_bias = nn.Parameter(torch.zeros(recipe["n_components"]))
+        self.corr_weight = nn.Buffer(torch.tensor(recipe["corr_weight"]))
+
+    def initialize(self, generator: torch.Generator) -> None:
+        for matrices in (self.encoders, self.decoders):
+            for matrix, gain in zip(matrices, self.recipe["init_gain"], strict=False):
+                bound = gain * math.sqrt(6 / sum(matrix.shape))
+                nn.init.uniform_(matrix, -bound, bound, generator)
+
+    def project(self, rows: Tensor, view: int) -> Tensor:
+        """What one view adds to the input of the shared layer."""
+        return functional.linear(rows, self.encoders[view])
+
+    def encode(self, rows: Tensor, view: int) -> Tensor:
+        return self._code([self.project(rows, view)])
+
+    def reconstruct(self, batch: Batch, view: int) -> Tensor:
+        """One view, rebuilt from the code of all views in `batch`."""
+        code = self._code([self.project(rows, source) for source, rows in enumerate(batch) if rows is not None])
+        outputs = self.decode(code, view)
+        return outputs if self.recipe["standardize"][view] else torch.sigmoid(outputs)
+
+    def loss(self, batch: Batch) -> Tensor:
+        return self.objective(batch, self.terms_for(batch))
+
+    def terms_for(self, batch: Batch) -> Sequence[str]:
+        """A lone view is autoencoded (section 2.3)."""
+        return ["L7"] if batch[Y] is None else ["L8"] if batch[X] is None else self.recipe["terms"]
+
+    def objective(self, batch: Any, terms: Sequence[str]) -> Tensor:
+        """The sum of `terms`. Each projection and each code is computed once, and only if it is needed."""
+        projection = cache(lambda view: self.project(batch[view], view))
+        code = cache(lambda *sources: self._code([projection(view) for view in sources]))
+        jobs = [RECONSTRUCTION_TERMS[term] for term in terms if term != CORRELATION_TERM]
+        # Views that are rebuilt from the same codes and graded alike share one product.
+        groups = defaultdict(list)
+        for view in (X, Y):
+            if stack := tuple(sources for sources, targets in jobs if view in targets):
+                groups[stack, not self.recipe["standardize"][view], self.recipe["cross_entropy"][view]].append(view)
+        parts = []
+        for (stack, sigmoid, cross_entropy), views in groups.items():
+            outputs = self.decode(torch.stack([code(*sources) for sources in stack]), *views)
+            target = side_by_side([batch[view] for view in views])
+            parts.append(reconstruction_error(outputs, target, sigmoid, cross_entropy))
+        if CORRELATION_TERM in terms:
+            parts.append(-self.corr_weight * correlation_sum(code(X), code(Y)))
+        return sum(parts[1:], parts[0])
+
+    def _code(self, projections: list[Tensor]) -> Tensor:
+        return self.activation(sum(projections, self.hidden_bias))

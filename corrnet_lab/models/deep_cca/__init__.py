@@ -1,0 +1,1 @@
+"""Networks trained to maximise canonical correlation."""

@@ -1,0 +1,1 @@
+"""Kernel CCA, exact and approximate."""

@@ -1,0 +1,41 @@
+from dataclasses import KW_ONLY
+
+import numpy as np
+
+from corrnet_lab import checks
+from corrnet_lab.models.base import settings
+from corrnet_lab.models.kernel.base import MAX_SIZE, KernelModel
+from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.numerics.canonical import Canonical
+from corrnet_lab.numerics.covariance import covariances
+
+
+@settings
+class FKCCA(KernelModel):
+    """Kernel CCA on `n_features` random Fourier features of each view (Lopez-Paz et al. 2014).
+
+    The features are sqrt(2 / M) cos(x Omega + b), with Omega drawn from N(0, 2 gamma) and b uniformly.
+    Time grows linearly with the rows. The other settings are those of `KernelModel`.
+    """
+
+    _: KW_ONLY
+    n_features: int = 2000
+    random_state: int | None = None
+
+    def check_params(self) -> None:
+        super().check_params()
+        checks.integer("n_features", self.n_features, 1, maximum=MAX_SIZE)
+        checks.integer("random_state", self.random_state, 0, None)
+
+    def _solve(self, views: list[Matrix], limit: int) -> Canonical:
+        random = np.random.default_rng(self.random_state)
+        self.frequencies_ = [
+            random.normal(0, np.sqrt(2 * gamma), (view.shape[1], self.n_features))
+            for view, gamma in zip(views, self.gammas_, strict=True)
+        ]
+        self.phases_ = [random.uniform(0, 2 * np.pi, self.n_features) for _ in views]
+        return self._solve_in_features(covariances(views, self._features), limit)
+
+    def _features(self, rows: np.ndarray, view: int) -> np.ndarray:
+        phases = self.phases_[view]
+        return np.sqrt(2 / len(phases)) * np.cos(self._scaled(rows, view) @ self.frequencies_[view] + phases)

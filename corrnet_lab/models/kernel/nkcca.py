@@ -1,0 +1,38 @@
+from dataclasses import KW_ONLY
+
+import numpy as np
+
+from corrnet_lab import checks
+from corrnet_lab.models.base import settings
+from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel
+from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.numerics.canonical import Canonical, principal_axes
+from corrnet_lab.numerics.covariance import covariances
+
+# The covariance is taken before the change of basis, which halves the work but magnifies rounding.
+LANDMARK_TOLERANCE = 1e-8
+
+
+@settings
+class NKCCA(LandmarkKernelModel):
+    """Kernel CCA in the span of `n_landmarks` random training rows (Nystrom; Lopez-Paz et al. 2014).
+
+    Time grows linearly with the rows. With every row as a landmark it equals `KCCA`.
+    The other settings are those of `KernelModel`.
+    """
+
+    _: KW_ONLY
+    n_landmarks: int = 2000
+    random_state: int | None = None
+
+    def check_params(self) -> None:
+        super().check_params()
+        checks.integer("n_landmarks", self.n_landmarks, 2, maximum=MAX_SIZE)
+        checks.integer("random_state", self.random_state, 0, None)
+
+    def _solve(self, views: list[Matrix], limit: int) -> Canonical:
+        chosen = np.random.default_rng(self.random_state).permutation(views[0].shape[0])[: self.n_landmarks]
+        self.landmarks_ = [self._scaled(matrix[chosen], view) for view, matrix in enumerate(views)]
+        spans = (principal_axes(self._kernel(rows, v), LANDMARK_TOLERANCE) for v, rows in enumerate(self.landmarks_))
+        bases = [axes / np.sqrt(values) for values, axes in spans]
+        return self._solve_in_features(covariances(views, self._features), limit, bases)

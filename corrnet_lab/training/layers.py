@@ -1,0 +1,58 @@
+"""Layers that networks share."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from corrnet_lab.training.batches import Pool
+from corrnet_lab.training.network import Network
+
+VARIANCE_EPSILON = 1e-5
+CALIBRATION_ROWS = 10_000
+
+
+class Normalize(nn.Module):
+    """Batch normalisation with no learnt scale or shift. Outside training it uses what `calibrate` stored."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.mean, self.variance = nn.Buffer(torch.zeros(width)), nn.Buffer(torch.ones(width))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if not self.training:
+            return (rows - self.mean) * torch.rsqrt(self.variance + VARIANCE_EPSILON)
+        if not torch.is_grad_enabled():
+            self.mean.copy_(rows.mean(0))
+            self.variance.copy_(rows.var(0, correction=0))
+        return functional.batch_norm(rows, None, None, training=True, eps=VARIANCE_EPSILON)
+
+
+@torch.no_grad()
+def calibrate(network: Network, pool: Pool) -> None:
+    """Store in each Normalize its moments under the final weights, which running averages would lag."""
+    if any(isinstance(layer, Normalize) for layer in network.modules()):
+        order = np.random.default_rng(0).permutation(pool.n_rows)[:CALIBRATION_ROWS]
+        network.loss(pool.take(torch.from_numpy(order).to(pool.device)))
+
+
+class MLP(nn.Module):
+    """Linear layers, each normalised, with ReLU between them. Normalising makes biases redundant."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        super().__init__()
+        self.matrices = nn.ParameterList(torch.zeros(outputs, inputs) for inputs, outputs in pairwise(sizes))
+        self.norms = nn.ModuleList(map(Normalize, sizes[1:]))
+
+    def initialize(self, generator: torch.Generator) -> None:
+        for matrix in self.matrices:
+            bound = matrix.shape[1] ** -0.5
+            nn.init.uniform_(matrix, -bound, bound, generator)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        for depth, (matrix, norm) in enumerate(zip(self.matrices, self.norms, strict=True)):
+            rows = norm(functional.linear(torch.relu(rows) if depth else rows, matrix))
+        return rows
