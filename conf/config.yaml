@@ -3,6 +3,7 @@ defaults:
   - model: corrnet
   - dataset: ???
   - task: transfer
+  - optional tuned: ${task}/${dataset}/${model}
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
@@ -10,9 +11,15 @@ seed: 0
 device: auto
 out: outputs
 results: results
+workers: auto  # processes for an experiment
+rank_by: ???  # the validation metric that ranks a sweep; each task names its own
+tuned_by: null  # the sweep that chose this run's tuned settings, if it has any
 
 # The run store names every folder, so Hydra makes none for a job.
 hydra:
+  callbacks:
+    summary:
+      _target_: corrnet_lab.cli.sweeps.Summary
   output_subdir: null
   run:
     dir: .

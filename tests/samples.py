@@ -4,9 +4,11 @@ import numpy as np
 
 import corrnet_lab
 from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.models.neural import NeuralModel
 
 PUBLIC = [getattr(corrnet_lab, name) for name in corrnet_lab.__all__]
 MODELS = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, MultiViewModel)]
+NEURAL = [model for model in MODELS if issubclass(model, NeuralModel)]
 SMALL = {
     "n_components": 3,
     "epochs": 4,

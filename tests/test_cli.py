@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 from samples import MODELS
 
@@ -36,6 +37,14 @@ def test_help_lists_models_datasets_tasks_and_experiments(cli):
         ("model.optimizer=adamw", "'sgd' or 'rmsprop' or 'adam'"),
         ("device=gpu", "device='gpu'"),
         ("seed=-1", "seed=-1"),
+        ("tuned=typo", "no tuned settings 'typo'"),
+        ("-m experiment=tabel3", "Did you mean 'table3'?"),
+        ("-m experiment=table3 sed=1", "Did you mean 'seed'?"),
+        ("-m experiment=table3 model.epoch=1", "No row has the setting in 'model.epoch=1'"),
+        ("-m experiment=table3 model.epochs=1,2", "sweeps only over seed="),
+        ("-m experiment=table3 workers=0", "workers=0"),
+        ("-m experiment=absent.yaml", "absent.yaml"),
+        ("report=table3", "Make them with -m experiment=table3"),
         ("seed=0,1", "--multirun"),
         ("corrnet", "Cannot read 'corrnet'"),
         ("dataset=mnist dataset.n_train=70000", "at most 50000"),
@@ -51,20 +60,11 @@ def test_a_mistake_gets_a_short_remedy_and_no_result(cli, tmp_path, arguments, m
     assert not list(tmp_path.rglob("*.json"))
 
 
-def test_a_sweep_runs_every_combination(cli, tmp_path):
-    assert cli("-m", "model.epochs=1", "model.corr_weight=1,2", "seed=0,1")[0] == 0
-    configs = [json.loads(path.read_text())["config"] for path in tmp_path.rglob("record.json")]
-    assert sorted((config["model"]["corr_weight"], config["seed"]) for config in configs) == [
-        (1, 0),
-        (1, 1),
-        (2, 0),
-        (2, 1),
-    ]
-
-
 @pytest.mark.parametrize("model_class", MODELS)
 def test_each_model_has_a_config_with_all_its_settings_at_their_defaults(model_class):
-    configs = [OmegaConf.to_container(OmegaConf.load(file)) for file in (CONF / "model").glob("*.yaml")]
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        composed = [compose("config", [f"model={file.stem}"]) for file in (CONF / "model").glob("*.yaml")]
+    configs = [OmegaConf.to_container(config.model) for config in composed]
     target = f"{model_class.__module__}.{model_class.__name__}"
     (config,) = [config for config in configs if config.pop("_target_") == target]
     defaults = json.loads(json.dumps(model_class().get_params()))

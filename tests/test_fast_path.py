@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import torch
 from reference import corrnet_loss, float64_weights
-from samples import assert_same, binary, in_unit_interval, paired, small
+from samples import NEURAL, assert_same, binary, in_unit_interval, paired, small
 
 from corrnet_lab import CorrNet
 from corrnet_lab.training.compiler import compile_step, compiling_pays
@@ -52,6 +52,14 @@ def test_without_fast_bfloat16_a_compiled_fit_is_the_plain_fit(monkeypatch):
     assert (fast.recipe_["compiled"], fast.recipe_["precision"]) == (True, "float32")
     assert_same(fast.transform(paired()), plain.transform(paired()), 1e-5)
     assert fast.loss_curve_ == pytest.approx(plain.loss_curve_, rel=1e-4)
+
+
+@needs_compiler
+@pytest.mark.parametrize("kind", [kind for kind in NEURAL if kind is not CorrNet])
+def test_every_other_model_compiles_to_its_plain_fit(kind):
+    fast, plain = (small(kind, compile=on, precision="float32").fit(UNIT) for on in (True, False))
+    assert fast.recipe_["compiled"]
+    assert_same(fast.transform(UNIT), plain.transform(UNIT), 1e-3)
 
 
 @needs_compiler

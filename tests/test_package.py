@@ -22,6 +22,7 @@ LAYERS = [
     "models",
     "tasks",
     "runs",
+    "reports",
     "cli",
 ]
 

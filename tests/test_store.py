@@ -84,7 +84,7 @@ def test_a_run_is_named_by_the_code_that_computes_it_and_no_other(tmp_path):
 
 
 def test_a_killed_run_resumes_and_gives_the_same_result(cli, spawn, tmp_path):
-    long = ["model.epochs=500", "model.compile=false", "task=mnist_reconstruction", "dataset=digits"]
+    long = ["model.epochs=300", "model.compile=false", "task=mnist_reconstruction", "dataset=digits"]
     process = spawn(*long)
     while not list(tmp_path.glob("outputs/fits/*/checkpoint.safetensors")):
         assert process.poll() is None

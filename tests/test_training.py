@@ -5,9 +5,9 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import assert_same, paired, small
+from samples import NEURAL, assert_same, paired, small
 
-from corrnet_lab import CorrNet, CorrNetLabError
+from corrnet_lab import DCCA, CorrNet, CorrNetLabError, DeepCorrNet
 from corrnet_lab.training import checkpoint
 from corrnet_lab.training.batches import Pool, Rows, interleave
 from corrnet_lab.training.optimizers import OPTIMIZERS
@@ -87,15 +87,24 @@ def interrupt_after(monkeypatch):
     return arm
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_a_resumed_fit_equals_an_unbroken_one(optimizer, tmp_path, interrupt_after):
-    model, unpaired = small(CorrNet, optimizer=optimizer, epochs=5), [paired(seed=1)[0], None]
+@pytest.mark.parametrize(
+    ("model", "stop"),
+    [
+        *((small(kind), 2) for kind in NEURAL),
+        *((small(CorrNet, optimizer=name), 1) for name in OPTIMIZERS),
+        *((small(DeepCorrNet), epoch) for epoch in (4, 5, 8)),  # at a stage's end, in the next, and at the very end
+        (small(DCCA, batch_size="full"), 2),
+    ],
+    ids=lambda value: value if isinstance(value, int) else type(value).__name__,
+)
+def test_a_resumed_fit_equals_an_unbroken_one(model, stop, tmp_path, interrupt_after):
+    unpaired = [paired(seed=1)[0], None] if model.uses_unpaired else None
     unbroken = vars(model.fit(paired(), unpaired=unpaired)).copy()
-    saves = interrupt_after(2)
+    saves = interrupt_after(stop)
     with pytest.raises(KeyboardInterrupt):
         model.fit(paired(), unpaired=unpaired, checkpoint=tmp_path / "state")
     np.testing.assert_equal(vars(model.fit(paired(), unpaired=unpaired, checkpoint=tmp_path / "state")), unbroken)
-    assert len(saves) == 5
+    assert len(saves) == len(model.loss_curve_)
 
 
 def test_a_checkpoint_of_another_fit_is_refused_and_kept(tmp_path, interrupt_after):
@@ -133,7 +142,8 @@ def test_without_a_gpu_cuda_is_refused_for_fitting_but_a_fitted_model_works(monk
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 @pytest.mark.parametrize("compile", [False, True])
-def test_cuda_agrees_with_the_cpu(compile):
-    on_gpu = small(CorrNet, device="cuda", compile=compile, precision="float32").fit(paired())
+@pytest.mark.parametrize("kind", NEURAL)
+def test_cuda_agrees_with_the_cpu(kind, compile):
+    on_gpu = small(kind, device="cuda", compile=compile, precision="float32").fit(paired())
     assert (on_gpu.recipe_["device"], on_gpu.recipe_["compiled"]) == ("cuda", compile)
-    assert_same(on_gpu.transform(paired()), small(CorrNet).fit_transform(paired()), 1e-3)
+    assert_same(on_gpu.transform(paired()), small(kind).fit_transform(paired()), 1e-3)

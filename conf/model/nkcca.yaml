@@ -4,5 +4,5 @@ defaults:
   - _self_
 
 _target_: corrnet_lab.models.kernel.nkcca.NKCCA
-n_landmarks: 2000
+n_landmarks: 1000
 random_state: ${seed}

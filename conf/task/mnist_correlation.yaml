@@ -3,5 +3,6 @@
 defaults:
   - override /dataset: mnist
 
+rank_by: val_canonical_correlation
 task:
   _target_: corrnet_lab.tasks.correlation.Correlation

@@ -3,5 +3,7 @@
 defaults:
   - override /dataset: mnist
 
+rank_by: val_cross_norm
 task:
   _target_: corrnet_lab.tasks.reconstruction.Reconstruction
+  examples: false

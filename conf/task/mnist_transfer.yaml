@@ -3,5 +3,6 @@
 defaults:
   - override /dataset: mnist
 
+rank_by: val_transfer
 task:
   _target_: corrnet_lab.tasks.transfer.Transfer

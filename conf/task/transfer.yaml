@@ -3,5 +3,6 @@
 defaults:
   - override /dataset: digits
 
+rank_by: val_transfer
 task:
   _target_: corrnet_lab.tasks.transfer.Transfer

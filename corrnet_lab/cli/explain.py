@@ -1,6 +1,7 @@
 """Short messages for the errors that a user can fix."""
 
 import re
+import traceback
 
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from omegaconf import DictConfig
@@ -23,6 +24,11 @@ def explain(error: BaseException) -> str | None:
     if isinstance(error, MemoryError) or re.search("can't allocate memory|CUDA out of memory", str(error)):
         return "There is not enough memory. Lower model.n_components or model.batch_size, or use fewer rows."
     return None
+
+
+def describe(error: Exception) -> str:
+    """For an error that must not stop the other jobs: its short message or, for a bug, its traceback."""
+    return explain(error) or "".join(traceback.format_exception(error))
 
 
 def _unknown_setting(error: BaseException) -> str | None:

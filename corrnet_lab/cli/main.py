@@ -3,16 +3,19 @@
 import logging
 import os
 import sys
-from typing import Any, cast
 
 import hydra
-from omegaconf import DictConfig, OmegaConf
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig
 
 from corrnet_lab.cli.bundled import CONF
 from corrnet_lab.cli.explain import explain
+from corrnet_lab.cli.planning import by_key, plan_of
+from corrnet_lab.cli.sweeps import sweep_job
 from corrnet_lab.cli.usage import usage
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs import store
-from corrnet_lab.runs.plan import Plan
 from corrnet_lab.runs.runner import run
 
 INTERRUPTED = 130
@@ -24,9 +27,8 @@ def main() -> None:
         return
     wants_traceback = os.environ.get("HYDRA_FULL_ERROR") == "1"
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors, where it would print them
-    _log_to_stderr()
     try:
-        job()
+        _dispatch(sys.argv[1:])
     except KeyboardInterrupt:
         print("Interrupted. The same command resumes the work.", file=sys.stderr)
         sys.exit(INTERRUPTED)
@@ -36,9 +38,26 @@ def main() -> None:
         sys.exit(f"error: {message}")
 
 
+def _dispatch(arguments: list[str]) -> None:
+    given = by_key(arguments)
+    if (command := next((key for key in ("experiment", "report") if key in given), None)) is None:
+        _log_to_stderr()
+        job()
+        return
+    from corrnet_lab.cli.experiments import run_experiments  # a single run need not import the writers
+
+    overrides = [word for word in arguments if word.partition("=")[0] not in (command, "-m", "--multirun")]
+    if flags := [word for word in overrides if word.startswith("-")]:
+        raise CorrNetLabError(f"{flags[0]} does not go with {command}=. Pass only NAME=VALUE settings.")
+    run_experiments(given[command], overrides, train=command == "experiment")
+
+
 @hydra.main(config_path=str(CONF), config_name="config", version_base="1.3")
 def job(config: DictConfig) -> None:
-    plan = Plan.of(cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True)))
+    if HydraConfig.get().mode == RunMode.MULTIRUN:
+        sweep_job(config)
+        return
+    plan = plan_of(config, HydraConfig.get().overrides.task)
     for name, value in run(plan)["metrics"].items():
         print(f"{name:<28}{value:>10.4f}")
     print(f"Run folder: {store.run_folder(plan)}")

@@ -9,12 +9,15 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
 
   corrnet-lab                                       CorrNet on the bundled digits; no download
   corrnet-lab model=corrnet task=mnist_transfer     a task picks its dataset; dataset=NAME overrides it
-  corrnet-lab -m model.corr_weight=1,2,5 seed=0,1   a sweep
+  corrnet-lab -m model.corr_weight=1,2,5 seed=0,1   a sweep, ranked on validation data
+  corrnet-lab -m experiment=table3                  run what is missing and write the table; also a,b or all
+  corrnet-lab report=all                            rewrite the results from their records; trains nothing
   corrnet-lab model=cca --cfg job                   show every setting, and run nothing
 
 {lists}
 Settings
   seed=0  device=auto|cpu|cuda  out=outputs  results=results  model.NAME=VALUE  dataset.NAME=VALUE
+  tuned=off  rank_by=val_METRIC (sweeps)  workers=auto (experiments)
 
 CORRNET_DATA names folders to search for data before downloading. --hydra-help lists Hydra's own flags.
 """

@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 
 from corrnet_lab.checks import AUTO
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.canonical import Canonical
 
 AUTO_COMPONENTS = 50
@@ -21,6 +22,8 @@ class CanonicalProjection:
 
     def _keep(self, solution: Canonical, n_components: int | str) -> None:
         found = len(solution.correlations)
+        if not found:
+            raise CorrNetLabError(f"{self!r} finds no direction in which both views vary. Check the data's scale.")
         missing = 0 if n_components == AUTO else int(n_components) - found
         if missing:
             warnings.warn(f"The data has only {found} of {n_components} components; the rest are zero.", stacklevel=4)

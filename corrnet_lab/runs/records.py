@@ -1,6 +1,7 @@
 """Records on disk: JSON with a format version."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -9,12 +10,19 @@ from corrnet_lab.files import write_atomically
 
 RECORD_FORMAT_VERSION = 1
 
+# A real line break never occurs inside a JSON string, so this matches no text.
+_NUMBER_LIST = re.compile(r"\[\n[-+.\de,\s]+\]")
+
 Record: TypeAlias = dict[str, Any]
 
 
 def write_record(path: Path, record: Record) -> None:
     content = {"format_version": RECORD_FORMAT_VERSION} | record
-    write_atomically(path, json.dumps(content, indent=1) + "\n")
+    write_atomically(path, _NUMBER_LIST.sub(_one_line, json.dumps(content, indent=1)) + "\n")
+
+
+def _one_line(match: re.Match[str]) -> str:
+    return "".join(match[0].split())
 
 
 def read_record(path: Path) -> Record:

@@ -42,6 +42,7 @@ def _compute(plan: Plan, model: Any, task: Any) -> Record:
         "name": plan.run_name,
         "config": plan.config,
         "metrics": metrics,
+        "examples": task.examples(model, data),
         "seconds": {"fit": fit["seconds"], "evaluate": time.perf_counter() - started},
         "data": plan.checksums,
         "code": {"version": corrnet_lab.__version__} | plan.code,

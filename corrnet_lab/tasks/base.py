@@ -20,6 +20,10 @@ class Task(ABC):
     def evaluate(self, model: Any, data: Splits) -> dict[str, float]:
         """Test metrics under their plain names, and validation metrics under `val_` and the name."""
 
+    def examples(self, model: Any, data: Splits) -> dict[str, Any] | None:
+        """Any outputs that the record should keep for a figure, as JSON values."""
+        return None
+
 
 def on_held_out(measure: Callable[[Split], dict[str, float]], data: Splits) -> dict[str, float]:
     validation = {VALIDATION_PREFIX + name: value for name, value in measure(data.validation).items()}

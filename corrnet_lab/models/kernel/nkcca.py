@@ -22,7 +22,7 @@ class NKCCA(LandmarkKernelModel):
     """
 
     _: KW_ONLY
-    n_landmarks: int = 2000
+    n_landmarks: int = 1000
     random_state: int | None = None
 
     def check_params(self) -> None:

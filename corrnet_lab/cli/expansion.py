@@ -1,0 +1,63 @@
+"""From an experiment's rows, and the user's overrides, to plans."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from hydra import compose
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from omegaconf import DictConfig
+
+from corrnet_lab.cli.explain import explain
+from corrnet_lab.cli.planning import plan_of
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.runs.plan import Plan
+
+# These say where and how to run, and do not change what is measured.
+NEUTRAL = ("out", "results", "device", "workers")
+
+
+class Expansion:
+    """Applies the user's overrides to every row that has the setting. Hydra must be initialised."""
+
+    def __init__(self, overrides: list[str]) -> None:
+        self.seeds: list | None = None
+        self.changes, self.shared, self.per_row = [], [], {}
+        for text, override in zip(overrides, OverridesParser.create().parse_overrides(overrides), strict=True):
+            key = override.key_or_group
+            if key not in NEUTRAL:
+                self.changes.append(text)
+            if key == "seed":
+                swept = override.is_sweep_override()
+                self.seeds = list(dict.fromkeys(override.sweep_iterator())) if swept else [override.value()]
+            elif override.is_sweep_override():
+                raise CorrNetLabError(f"An experiment sweeps only over seed=, not {text!r}. Give one value.")
+            elif key.startswith(("model.", "dataset.", "task.")):
+                self.per_row[text] = key.split(".")[:2]
+            else:
+                self.shared.append(text)
+        self.unused = set(self.per_row)
+        self._compose = cache(lambda *given: compose("config", list(given)))
+        self.config: DictConfig = self._compose(*self.shared)
+
+    def plans(self, row: Sequence[str], seeds: list[int]) -> list[Plan]:
+        """One plan for each seed, or a single one where the seed changes nothing."""
+        overrides = [*row, *self.shared]
+        try:
+            config = self._compose(*overrides)
+            applicable = [text for text, (group, name) in self.per_row.items() if name in config[group]]
+            self.unused.difference_update(applicable)
+            config = self._compose(*overrides, *applicable)
+            plans: dict[str, Plan] = {}
+            for seed in self.seeds or seeds:
+                config.seed = seed
+                plan = plan_of(config, overrides)
+                plans.setdefault(repr([plan.fit_name, plan.config["task"]]), plan)
+        except Exception as error:
+            if (message := explain(error)) is None:
+                raise
+            raise CorrNetLabError(f"In the row with {' '.join(row)}: {message}") from error
+        return list(plans.values())
+
+    def check_all_used(self) -> None:
+        if self.unused:
+            raise CorrNetLabError(f"No row has the setting in {min(self.unused)!r}. `--cfg job` lists a model's.")

@@ -1,0 +1,118 @@
+"""`experiment=NAME`, which runs what is missing and writes the results, and `report=NAME`, which only writes."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from hydra import initialize_config_dir
+from tqdm import tqdm
+
+from corrnet_lab import checks
+from corrnet_lab.cli.bundled import CONF, EXPERIMENTS
+from corrnet_lab.cli.expansion import Expansion
+from corrnet_lab.cli.explain import describe
+from corrnet_lab.errors import CorrNetLabError, suggest
+from corrnet_lab.reports import publish
+from corrnet_lab.reports.experiment import Experiment, read_experiment
+from corrnet_lab.reports.results import Results, key_of, records_path
+from corrnet_lab.reports.tables import markdown_table
+from corrnet_lab.reports.verdict import verdict
+from corrnet_lab.runs import store
+from corrnet_lab.runs.parallel import run_all
+from corrnet_lab.runs.plan import Plan
+from corrnet_lab.runs.records import Record
+
+
+def run_experiments(names: str, overrides: list[str], train: bool) -> None:
+    experiments = {path.stem: read_experiment(path) for path in _files(names)}
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        expansion = Expansion(overrides)
+        folder = Path(str(expansion.config.results)).expanduser()
+        if train:
+            everything = _measure(experiments, expansion)
+        elif expansion.changes:
+            raise CorrNetLabError(f"report= runs nothing, so {expansion.changes[0]!r} cannot apply. Use experiment=.")
+        else:
+            wanted = [name for name in experiments if names != "all" or records_path(folder, name).exists()]
+            everything = [Results.read(name, experiments[name], folder) for name in wanted or experiments]
+    for results in everything:
+        _publish(results, folder, measured=train)
+    done = [path for path in _files("all") if records_path(folder, path.stem).exists()]
+    if not publish.write_page([Results.read(path.stem, read_experiment(path), folder) for path in done], folder):
+        print(f"{folder / 'README.md'} is not a generated page, so it is left as it is.", file=sys.stderr)
+    print(f"Results folder: {folder}")
+    if problems := sum(cell.problem is not None for results in everything for cell in results.cells()):
+        raise CorrNetLabError(f"{problems} cells failed or are missing. Fix the cause; finished cells will not rerun.")
+
+
+def _files(names: str) -> list[Path]:
+    """Tables come before figures, and table2 before table10."""
+    found = sorted(EXPERIMENTS.glob("*.yaml"), key=lambda f: (not f.stem.startswith("table"), len(f.stem), f.stem))
+    bundled = {path.stem: path for path in found}
+    files = []
+    for name in re.split(r"\s*,\s*", names.strip("[]")):
+        if name.endswith((".yaml", ".yml")):
+            if Path(name).stem in bundled:
+                raise CorrNetLabError(f"'{name}' would overwrite the results of {Path(name).stem}. Rename the file.")
+            files.append(Path(name).expanduser())
+        elif name == "all" or name in bundled:
+            files += found if name == "all" else [bundled[name]]
+        else:
+            raise CorrNetLabError(f"There is no experiment {name!r}. {suggest(name, [*bundled, 'all'])}")
+    return files
+
+
+def _measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[Results]:
+    plans = {
+        name: {
+            key_of(overrides): expansion.plans(overrides, experiment.seeds)
+            for overrides in dict.fromkeys(place.overrides for place in experiment.places())
+        }
+        for name, experiment in experiments.items()
+    }
+    expansion.check_all_used()
+    labelled = [(f"{name}: {key}", plan) for name in plans for key, seeds in plans[name].items() for plan in seeds]
+    records = _records(labelled, expansion.config.workers)
+    return [
+        Results(
+            name,
+            experiments[name],
+            {key: [records[plan.run_name] for plan in seeds] for key, seeds in rows.items()},
+            expansion.changes,
+        )
+        for name, rows in plans.items()
+    ]
+
+
+def _records(labelled: Sequence[tuple[str, Plan]], workers: int | str) -> dict[str, Record]:
+    """A record or an error for each plan, by the name of its run."""
+    checks.integer("workers", workers, 1, checks.AUTO)
+    labels = {plan.run_name: label for label, plan in labelled}
+    plans = {plan.run_name: plan for _, plan in labelled}
+    records = {name: record for name, plan in plans.items() if (record := store.stored_record(plan))}
+    # One seed of everything comes first: it meets any failure early, and compiles each step only once.
+    missing = sorted((plan for name, plan in plans.items() if name not in records), key=lambda p: p.config["seed"])
+    print(f"{len(records)} runs are in the store and {len(missing)} are missing.", file=sys.stderr)
+    if missing:
+        finished = run_all(missing, None if workers == checks.AUTO else int(workers), describe)
+        for plan, record in tqdm(finished, total=len(missing), unit="run", smoothing=0, disable=None):
+            records[plan.run_name] = record
+            if "error" in record:
+                label = f"{labels[plan.run_name]} seed={plan.config['seed']}"
+                tqdm.write(f"error: {label}: {record['error']}", file=sys.stderr)
+    return records
+
+
+def _publish(results: Results, folder: Path, measured: bool) -> None:
+    if measured:
+        results.write(folder)
+    publish.write_tables(results, folder)
+    if results.experiment.figure:
+        try:
+            publish.write_figure(results, folder)
+        except CorrNetLabError as error:  # its original images are not in the records
+            if measured:
+                raise
+            print(f"{results.name} is not redrawn. {error}", file=sys.stderr)
+    print(f"{results.title}\n{markdown_table(results)}\nReproduces: {verdict(results).answer}\n")

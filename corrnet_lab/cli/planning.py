@@ -1,0 +1,22 @@
+"""From Hydra's config to a plan."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from omegaconf import DictConfig, OmegaConf
+
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.runs.plan import Plan
+
+
+def plan_of(config: DictConfig, overrides: Sequence[str]) -> Plan:
+    # Most runs have no tuned file, so Hydra passes over a missing one, even one that was asked for.
+    if (tuned := by_key(overrides).get("tuned", "off")) != "off" and not config.tuned_by:
+        raise CorrNetLabError(
+            f"There are no tuned settings {tuned!r}. Name a file under conf/tuned, or pass tuned=off."
+        )
+    return Plan.of(cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True)))
+
+
+def by_key(overrides: Sequence[str]) -> dict[str, str]:
+    return {key: value for key, _, value in (override.partition("=") for override in overrides)}

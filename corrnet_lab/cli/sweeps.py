@@ -1,0 +1,53 @@
+"""The jobs of a `-m` sweep, and its summary.
+
+Each job leaves its outcome in the sweep's folder, so the summary does not depend on where jobs ran.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.experimental.callback import Callback
+from omegaconf import DictConfig
+
+from corrnet_lab.cli.explain import describe
+from corrnet_lab.cli.planning import by_key, plan_of
+from corrnet_lab.errors import CorrNetLabError, suggest
+from corrnet_lab.files import write_atomically
+from corrnet_lab.runs import store
+from corrnet_lab.runs.runner import run
+
+
+def sweep_job(config: DictConfig) -> None:
+    """A failure is reported now, and stops no other job."""
+    hydra, metrics = HydraConfig.get(), {}
+    overrides, rank_by = list(hydra.overrides.task), str(config.rank_by)
+    label = f"#{hydra.job.num} {' '.join(overrides)}"
+    try:
+        if not rank_by.startswith("val_"):
+            raise CorrNetLabError(f"rank_by={rank_by!r} is not a validation metric. Use one that starts with val_.")
+        plan = plan_of(config, overrides)
+        if rank_by not in (measured := run(plan)["metrics"]):
+            choices = [name for name in measured if name.startswith("val_")]
+            raise CorrNetLabError(f"This task has no metric rank_by={rank_by!r}. {suggest(rank_by, choices)}")
+        metrics = measured
+        print(f"{label}: {rank_by} {metrics[rank_by]:.4f}\nRun folder: {store.run_folder(plan)}", flush=True)
+    except Exception as error:
+        print(f"error: {label}: {describe(error)}", file=sys.stderr)
+    outcome = {"overrides": by_key(overrides), "rank_by": rank_by, "metrics": metrics}
+    write_atomically(Path(hydra.sweep.dir, "jobs", f"{hydra.job.num:06}.json"), json.dumps(outcome))
+
+
+class Summary(Callback):
+    def on_multirun_end(self, config: DictConfig, **others: Any) -> None:
+        from corrnet_lab.reports import sweep  # pandas is too slow an import for a single run
+
+        folder = Path(config.hydra.sweep.dir)
+        jobs = [sweep.Job(**json.loads(path.read_bytes())) for path in sorted(folder.glob("jobs/*.json"))]
+        table = sweep.summarize(jobs)
+        write_atomically(folder / "summary.csv", sweep.summary_csv(table))
+        print(f"\n{sweep.summary_text(table)}\nSummary: {folder / 'summary.csv'}")
+        if failed := table["failed"].sum():
+            sys.exit(f"error: {failed} of {len(jobs)} jobs failed.")

@@ -1,0 +1,72 @@
+"""An experiment's figure."""
+
+import io
+from itertools import cycle
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from corrnet_lab.reports.results import Results
+from corrnet_lab.runs.plan import build
+
+# Without their dates and version strings, the same records give the same files.
+FORMATS = {"png": {"Software": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
+
+
+def figure_files(results: Results) -> dict[str, bytes]:
+    """The figure's content, by file extension."""
+    files = {}
+    with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
+        figure = {"lines": _lines, "reconstructions": _reconstructions}[str(results.experiment.figure)](results)
+        figure.suptitle(results.title, wrap=True)
+        for extension, metadata in FORMATS.items():
+            figure.savefig(content := io.BytesIO(), format=extension, dpi=130, metadata=metadata)
+            files[extension] = content.getvalue()
+    return files
+
+
+def _lines(results: Results) -> Figure:
+    """A panel for each column and a line for each row, with bars of one standard deviation."""
+    experiment, cells = results.experiment, [cell for cell in results.cells() if not cell.problem]
+    assert experiment.axis
+    figure = Figure(figsize=(5 * len(experiment.columns), 4.4), layout="constrained")
+    panels = figure.subplots(1, len(experiment.columns), sharey=True, squeeze=False)[0]
+    for panel, measure in zip(panels, experiment.columns, strict=True):
+        for (label, row), marker in zip(experiment.rows.items(), cycle("os^Dvx"), strict=False):
+            points = [cell for cell in cells if (cell.place.row, cell.place.measure) == (label, measure)]
+            x, y, bars = np.reshape([(cell.place.x, cell.mean, cell.std or 0) for cell in points], (-1, 3)).T
+            shown = label if len(points) == len(experiment.axis.values) else f"{label} (incomplete)"
+            panel.errorbar(x, y, bars, label=shown, marker=marker, capsize=2, linestyle="--" if row.extra else "-")
+        panel.set(title=measure, xlabel=experiment.axis.label, xticks=experiment.axis.values)
+        panel.grid(alpha=0.3)
+    panels[0].set_ylim(bottom=min(0, panels[0].get_ylim()[0]))
+    panels[0].legend()
+    return figure
+
+
+def _reconstructions(results: Results) -> Figure:
+    """The original images, then each row's: the true left half beside the right half that it rebuilt."""
+    first_cells = {cell.place.row: cell for cell in reversed(results.cells())}
+    records = {row: cell.records[0] for row in results.experiment.rows if not (cell := first_cells[row]).problem}
+    strips: dict[str, np.ndarray] = {}
+    for row, record in records.items():
+        if not strips:
+            # Records hold no copy of the data, so the originals come from the dataset itself.
+            test = build(record["config"]["dataset"]).load().test
+            left, right = (view[record["examples"]["rows"]] for view in test.views)
+            strips["Original"] = _strip(left, right)
+        strips[row] = _strip(left, np.array(record["examples"]["rebuilt"]))
+    labels = ["Original", *results.experiment.rows]
+    figure = Figure(figsize=(9, 0.5 + 0.85 * len(labels)), layout="constrained")
+    for panel, label in zip(figure.subplots(len(labels)), labels, strict=True):
+        if label in strips:
+            panel.imshow(strips[label], cmap="gray", vmin=0, vmax=1, interpolation="nearest")
+        panel.set(xticks=[], yticks=[])
+        panel.set_ylabel(label if label in strips else f"{label} (failed)", rotation=0, ha="right", va="center")
+    return figure
+
+
+def _strip(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    side = round((2 * left.shape[1]) ** 0.5)
+    return np.hstack([half.reshape(side, -1) for pair in zip(left, right, strict=True) for half in pair])

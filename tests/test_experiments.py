@@ -1,0 +1,124 @@
+"""Experiments end to end, on the bundled digits."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from joblib.externals.loky import get_reusable_executor
+
+MINE = """
+title: My table
+dataset: Digits
+overrides: [model.n_components=4]
+tolerance: 1
+columns: {Left to Right: left_to_right, Sum: sum_correlation}
+rows:
+  CCA: {overrides: [model=cca], paper: [1.5]}
+  Net: {overrides: [model.epochs=2]}
+  Same net: {overrides: [model.epochs=2, task=mnist_reconstruction, dataset=digits], metrics: [self_mse, cross_mse]}
+"""
+
+
+@pytest.fixture(autouse=True)
+def _new_workers():
+    """Idle workers would keep an earlier test's working directory."""
+    yield
+    get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+
+
+def read_table(path):
+    return pd.read_csv(path).set_index(["row", "column"])
+
+
+def test_a_new_table_needs_no_python_and_is_measured_once(cli, tmp_path):
+    Path("mine.yaml").write_text(MINE)
+    code, _, err = cli("-m", "experiment=mine.yaml")
+    assert (code, err) == (0, "0 runs are in the store and 7 are missing.\n")
+    assert len(list(tmp_path.glob("outputs/fits/*"))) == 4  # one CCA, and three seeds of a net that two rows share
+
+    records = [json.loads(path.read_text()) for path in tmp_path.glob("outputs/transfer-corrnet-*/record.json")]
+    values, table = [record["metrics"]["left_to_right"] for record in records], read_table("results/mine.csv")
+    assert list(table) == ["paper", "mean", "std", "n", "data"]
+    expected = [np.mean(values), np.std(values, ddof=1), 3]
+    assert table.loc[("Net", "Left to Right"), ["mean", "std", "n"]].tolist() == pytest.approx(expected, abs=1e-6)
+    assert table.loc[("CCA", "Left to Right"), ["paper", "n", "data"]].tolist() == [1.5, 1, "paper"]
+    assert {record["hardware"]["threads"] for record in records} == {1}
+
+    written = {path: path.read_bytes() for path in Path("results").rglob("*.*")}
+    assert cli("-m", "experiment=mine.yaml")[2] == "7 runs are in the store and 0 are missing.\n"
+    shutil.rmtree("outputs")
+    Path("results/mine.tex").unlink()
+    assert cli("report=mine.yaml")[0] == 0
+    assert {path: path.read_bytes() for path in written} == written
+    assert not Path("outputs").exists()
+
+
+def test_a_failed_cell_shows_as_failed_and_stops_no_other(cli):
+    Path("mine.yaml").write_text(MINE + "  Bad: {overrides: [model.learning_rate=1e6]}\n")
+    code, _, err = cli("-m", "experiment=mine.yaml", "seed=0", "workers=1")
+    assert code == 1
+    assert "model.learning_rate=1e6 seed=0: Training diverged" in err
+    assert read_table("results/mine.csv")["n"].tolist() == [1, 1, 1, 1, 1, 1, 0, 0]
+    assert "| Bad | failed |" in Path("results/mine.md").read_text()
+    assert "Reproduces: incomplete" in Path("results/mine.md").read_text()
+
+
+def test_a_worker_that_dies_fails_its_own_cell_only(cli, tmp_path, monkeypatch):
+    Path("fatal.py").write_text(
+        "import os\nfrom corrnet_lab import CCA\n\nclass Fatal(CCA):\n    def _fit(self, data):\n        os._exit(9)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    rows = "  Fatal: {overrides: [model=cca, model._target_=fatal.Fatal]}\n  CCA: {overrides: [model=cca]}\n"
+    Path("mine.yaml").write_text(MINE[: MINE.index("  CCA")] + rows)
+    code, _, err = cli("-m", "experiment=mine.yaml")
+    assert (code, err.count("process was killed")) == (1, 1)
+    assert read_table("results/mine.csv")["n"].tolist() == [0, 0, 1, 1]
+
+
+def test_every_experiment_runs_on_stand_in_data_and_says_so(cli):
+    quick = ["dataset=digits", "seed=0", "model.epochs=1", "model.n_landmarks=100", "workers=1"]
+    with pytest.warns(UserWarning, match="The data has only"):
+        code, _, err = cli("-m", "experiment=all", *quick)
+    assert code == 0, err
+    names = [f"table{number}" for number in range(1, 8)] + ["figure3", "figure4"]
+    page = Path("results/README.md").read_text()
+    for name in names:
+        assert set(read_table(f"results/{name}.csv")["data"]) == {"stand-in"}
+        assert all("stand-in data" in Path(f"results/{name}.{end}").read_text() for end in ("md", "tex"))
+        assert f"python run.py -m experiment={name} dataset=digits" in page
+    assert page.count("Reproduces: not compared") == len(names)
+    for name in names[-2:]:
+        assert Path(f"results/{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert Path(f"results/{name}.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_someone_elses_readme_is_left_alone(cli):
+    Path("mine.yaml").write_text(MINE[: MINE.index("  Net")])
+    Path("README.md").write_text("My project")
+    assert cli("-m", "experiment=mine.yaml", "results=.", "workers=1")[0] == 0
+    assert Path("README.md").read_text() == "My project"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("tolerance", "tolerence", "tolerence"),
+        ("title: My table", "", "title"),
+        ("rows:", "rows: [", "not a valid experiment"),
+        ("  Net:", "  CCA:", "duplicate key"),
+        ("[1.5]", "[1, 2, 3]", "more values than there are columns"),
+        ("[1.5]", "[high]", "'high'"),
+        ("model=cca", "model=ccca", "Did you mean 'cca'?"),
+        ("tolerance: 1", "claims: [{says: so, above: [[CCA, Nets]]}]", "'Nets' is unknown"),
+        ("tolerance: 1", "seeds: [0, 0]", "repeat"),
+    ],
+)
+def test_a_mistake_in_the_file_is_named_before_anything_runs(cli, old, new, message):
+    Path("mine.yaml").write_text(MINE.replace(old, new))
+    code, _, err = cli("-m", "experiment=mine.yaml")
+    assert code == 1
+    assert message in err
+    assert not Path("outputs").exists()
