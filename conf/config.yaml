@@ -24,5 +24,5 @@ hydra:
   run:
     dir: .
   sweep:
-    dir: ${out}/sweeps/${now:%Y-%m-%d_%H-%M-%S_%f}
+    dir: ${folder:${out}}/sweeps/${now:%Y-%m-%d_%H-%M-%S_%f}
     subdir: .

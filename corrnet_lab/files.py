@@ -1,8 +1,16 @@
-"""Writing files so that a reader, or a run that follows a kill, never sees half of one."""
+"""Output folders, and files that appear whole or not at all."""
 
 import os
 import uuid
 from pathlib import Path
+
+from corrnet_lab.errors import CorrNetLabError
+
+
+def folder_of(setting: str, value: object) -> Path:
+    if not isinstance(value, str | int | float) or value == "":
+        raise CorrNetLabError(f"{setting}={value!r} is not valid. Use a folder's path.")
+    return Path(str(value)).expanduser()
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

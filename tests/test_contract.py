@@ -124,6 +124,13 @@ def test_columns_of_data_frames_are_matched_by_name(model):
         model.transform([x.rename(columns={"x2": "other"}), None])
 
 
+def test_frames_whose_labels_say_nothing_about_pairs_go_by_position(model):
+    x, y = frames(paired())
+    codes = clone(model).fit_transform([x, y])
+    assert_same(model.fit_transform([x, y.set_axis(range(150, 30, -1))]), codes)
+    assert_same(model.fit_transform([x.add_prefix("a", axis=0), y.add_prefix("b", axis=0)]), codes)
+
+
 def with_value(view, value):
     view = view.copy()
     view[4, 2] = value
@@ -151,6 +158,7 @@ X, Y = paired()
         ([pd.DataFrame(with_value(X.astype(object), "n/a")), Y], "'n/a'"),
         ([X, np.full_like(Y, 0.1)], r"rows of views\[1\] are the same"),
         ([pd.DataFrame(X), pd.DataFrame(Y)[::-1]], "different orders"),
+        ([pd.DataFrame(X, range(1, 121)), pd.DataFrame(Y, range(2, 122))], "different orders"),
     ],
 )
 def test_bad_input_is_named_and_loses_nothing(model, views, message):

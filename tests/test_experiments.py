@@ -95,10 +95,37 @@ def test_every_experiment_runs_on_stand_in_data_and_says_so(cli):
         assert Path(f"results/{name}.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_someone_elses_readme_is_left_alone(cli):
+def test_a_trial_or_a_failure_replaces_a_finished_table_only_on_request(cli, monkeypatch):
     Path("mine.yaml").write_text(MINE[: MINE.index("  Net")])
+    cli("-m", "experiment=mine.yaml", "workers=1")
+    finished = {path: path.read_bytes() for path in Path("results").rglob("*.*")}
+    assert "python run.py -m experiment=mine.yaml" in Path("results/mine.md").read_text()
+
+    assert "Results folder: outputs" in cli("-m", "experiment=mine.yaml", "workers=1", "model.reg=1")[1]
+    assert "model.reg=1" in Path("outputs/results/mine.md").read_text()
+    with monkeypatch.context() as broken:
+        broken.setattr("corrnet_lab.data.digits.Digits.load", lambda self: 1 / 0)
+        assert cli("-m", "experiment=mine.yaml", "workers=1", "out=empty")[0] == 1
+    assert "| CCA | failed |" in Path("empty/results/mine.md").read_text()
+    assert {path: path.read_bytes() for path in finished} == finished
+
+    cli("-m", "experiment=mine.yaml", "workers=1", "model.reg=1", "results=results")
+    assert "model.reg=1" in Path("results/mine.md").read_text()
+
+
+def test_an_axis_repeats_each_column_and_draws_lines(cli):
+    more = "figure: lines\naxis: {label: Ridge, setting: model.reg, values: [0.1, 10]}\n"
+    Path("mine.yaml").write_text(MINE[: MINE.index("  Net")] + more)
+    assert cli("-m", "experiment=mine.yaml", "workers=1")[0] == 0
+    means = read_table("results/mine.csv").loc["CCA", "mean"]
+    assert means["Sum, 0.1"] > means["Sum, 10"]
+    assert Path("results/mine.png").exists()
+
+
+def test_someone_elses_readme_is_left_alone(cli):
+    shutil.copytree(Path(__file__).parents[1] / "results" / "records", "records")
     Path("README.md").write_text("My project")
-    assert cli("-m", "experiment=mine.yaml", "results=.", "workers=1")[0] == 0
+    assert cli("report=table3", "results=.")[0] == 0
     assert Path("README.md").read_text() == "My project"
 
 
@@ -113,6 +140,8 @@ def test_someone_elses_readme_is_left_alone(cli):
         ("[1.5]", "[high]", "'high'"),
         ("model=cca", "model=ccca", "Did you mean 'cca'?"),
         ("tolerance: 1", "claims: [{says: so, above: [[CCA, Nets]]}]", "'Nets' is unknown"),
+        ("[model=cca]", "[seed=1]", "List the seeds"),
+        ("tolerance: 1", "figure: reconstructions", "task.examples=true"),
         ("tolerance: 1", "seeds: [0, 0]", "repeat"),
     ],
 )

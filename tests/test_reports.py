@@ -62,6 +62,7 @@ def test_a_cell_with_a_failed_seed_or_no_record_shows_no_number():
         ({"paper": (None, None)}, "not compared"),
         ({"paper": (2, 5), "dataset": "Digits"}, "not compared"),
         ({"paper": (2, 5), "changes": ["model.epochs=1"]}, "not compared"),
+        ({"paper": (2, 5), "changes": ["seed=3,4"]}, "yes"),
         ({"b": (None,)}, "incomplete"),
     ],
 )

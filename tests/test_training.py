@@ -105,6 +105,7 @@ def test_a_resumed_fit_equals_an_unbroken_one(model, stop, tmp_path, interrupt_a
         model.fit(paired(), unpaired=unpaired, checkpoint=tmp_path / "state")
     np.testing.assert_equal(vars(model.fit(paired(), unpaired=unpaired, checkpoint=tmp_path / "state")), unbroken)
     assert len(saves) == len(model.loss_curve_)
+    assert not (tmp_path / "state").exists()
 
 
 def test_a_checkpoint_of_another_fit_is_refused_and_kept(tmp_path, interrupt_after):

@@ -2,7 +2,7 @@
 _target_: corrnet_lab.models.deep_cca.dcca.DCCA
 n_components: 50
 hidden: [512, 512]
-epochs: 20
+epochs: auto
 batch_size: 750
 reg: 1.0e-4
 weight_decay: 1.0e-5

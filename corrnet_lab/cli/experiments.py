@@ -12,7 +12,9 @@ from corrnet_lab import checks
 from corrnet_lab.cli.bundled import CONF, EXPERIMENTS
 from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.explain import describe
+from corrnet_lab.cli.planning import by_key
 from corrnet_lab.errors import CorrNetLabError, suggest
+from corrnet_lab.files import folder_of
 from corrnet_lab.reports import publish
 from corrnet_lab.reports.experiment import Experiment, read_experiment
 from corrnet_lab.reports.results import Results, key_of, records_path
@@ -25,10 +27,13 @@ from corrnet_lab.runs.records import Record
 
 
 def run_experiments(names: str, overrides: list[str], train: bool) -> None:
-    experiments = {path.stem: read_experiment(path) for path in _files(names)}
+    experiments = {name: read_experiment(path) for name, path in _files(names).items()}
     with initialize_config_dir(str(CONF), version_base="1.3"):
         expansion = Expansion(overrides)
-        folder = Path(str(expansion.config.results)).expanduser()
+        folder, spare = (
+            folder_of("results", expansion.config.results),
+            folder_of("out", expansion.config.out) / "results",
+        )
         if train:
             everything = _measure(experiments, expansion)
         elif expansion.changes:
@@ -36,34 +41,44 @@ def run_experiments(names: str, overrides: list[str], train: bool) -> None:
         else:
             wanted = [name for name in experiments if names != "all" or records_path(folder, name).exists()]
             everything = [Results.read(name, experiments[name], folder) for name in wanted or experiments]
+    used = []
     for results in everything:
-        _publish(results, folder, measured=train)
-    done = [path for path in _files("all") if records_path(folder, path.stem).exists()]
-    if not publish.write_page([Results.read(path.stem, read_experiment(path), folder) for path in done], folder):
-        print(f"{folder / 'README.md'} is not a generated page, so it is left as it is.", file=sys.stderr)
-    print(f"Results folder: {folder}")
+        spoils = "results" not in by_key(overrides) and results.would_spoil(folder)
+        if spoils:
+            print(f"{results.name} is changed or incomplete, so the one in {folder} is kept.", file=sys.stderr)
+        used.append(spare if spoils else folder)
+        _publish(results, used[-1], measured=train)
+    for each in dict.fromkeys(used):
+        _write_page(each)
     if problems := sum(cell.problem is not None for results in everything for cell in results.cells()):
         raise CorrNetLabError(f"{problems} cells failed or are missing. Fix the cause; finished cells will not rerun.")
 
 
-def _files(names: str) -> list[Path]:
-    """Tables come before figures, and table2 before table10."""
+def _files(names: str) -> dict[str, Path]:
+    """The file of each experiment, by its name or, for one that is not bundled, by its path."""
+    # Tables come before figures, and table2 before table10.
     found = sorted(EXPERIMENTS.glob("*.yaml"), key=lambda f: (not f.stem.startswith("table"), len(f.stem), f.stem))
     bundled = {path.stem: path for path in found}
-    files = []
+    files: dict[str, Path] = {}
     for name in re.split(r"\s*,\s*", names.strip("[]")):
-        if name.endswith((".yaml", ".yml")):
-            if Path(name).stem in bundled:
-                raise CorrNetLabError(f"'{name}' would overwrite the results of {Path(name).stem}. Rename the file.")
-            files.append(Path(name).expanduser())
-        elif name == "all" or name in bundled:
-            files += found if name == "all" else [bundled[name]]
-        else:
+        path = Path(name).expanduser()
+        if name == "all":
+            files |= bundled
+        elif name in bundled or path.resolve() in found:
+            files[path.stem] = bundled[path.stem]
+        elif path.suffix not in (".yaml", ".yml"):
             raise CorrNetLabError(f"There is no experiment {name!r}. {suggest(name, [*bundled, 'all'])}")
+        elif path.stem in [*bundled, *(file.stem for file in files.values())]:
+            raise CorrNetLabError(f"'{name}' would overwrite the results of {path.stem}. Rename the file.")
+        else:
+            files[name] = path
     return files
 
 
 def _measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[Results]:
+    for experiment in experiments.values():
+        if experiment.axis and experiment.axis.setting in by_key(expansion.changes):
+            raise CorrNetLabError(f"{experiment.axis.setting} is the axis of {experiment.title!r}; leave it out.")
     plans = {
         name: {
             key_of(overrides): expansion.plans(overrides, experiment.seeds)
@@ -116,3 +131,11 @@ def _publish(results: Results, folder: Path, measured: bool) -> None:
                 raise
             print(f"{results.name} is not redrawn. {error}", file=sys.stderr)
     print(f"{results.title}\n{markdown_table(results)}\nReproduces: {verdict(results).answer}\n")
+
+
+def _write_page(folder: Path) -> None:
+    done = {name: path for name, path in _files("all").items() if records_path(folder, name).exists()}
+    everything = [Results.read(name, read_experiment(path), folder) for name, path in done.items()]
+    if everything and not publish.write_page(everything, folder):
+        print(f"{folder / 'README.md'} is not a generated page, so it is left as it is.", file=sys.stderr)
+    print(f"Results folder: {folder}")

@@ -7,7 +7,7 @@ import sys
 import hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab.cli.bundled import CONF
 from corrnet_lab.cli.explain import explain
@@ -15,10 +15,13 @@ from corrnet_lab.cli.planning import by_key, plan_of
 from corrnet_lab.cli.sweeps import sweep_job
 from corrnet_lab.cli.usage import usage
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.files import folder_of
 from corrnet_lab.runs import store
 from corrnet_lab.runs.runner import run
 
 INTERRUPTED = 130
+
+OmegaConf.register_new_resolver("folder", lambda name: str(folder_of("out", name)), replace=True)
 
 
 def main() -> None:
@@ -46,7 +49,7 @@ def _dispatch(arguments: list[str]) -> None:
         return
     from corrnet_lab.cli.experiments import run_experiments  # a single run need not import the writers
 
-    overrides = [word for word in arguments if word.partition("=")[0] not in (command, "-m", "--multirun")]
+    overrides = [word for word in arguments if word.lstrip("+").partition("=")[0] not in (command, "-m", "--multirun")]
     if flags := [word for word in overrides if word.startswith("-")]:
         raise CorrNetLabError(f"{flags[0]} does not go with {command}=. Pass only NAME=VALUE settings.")
     run_experiments(given[command], overrides, train=command == "experiment")

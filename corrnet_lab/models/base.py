@@ -66,7 +66,8 @@ class MultiViewModel(BaseEstimator, ABC):
         """Learn from `views`, a list of arrays, data frames, tensors or sparse matrices with paired rows.
 
         `unpaired` lists, for each view, further rows that have no partner, or None. A model that trains
-        in epochs keeps its progress in the file `checkpoint`, and resumes from it. `y` is ignored.
+        in epochs keeps its progress in the file `checkpoint`, resumes from it, and removes it at the end.
+        `y` is ignored.
         """
         self.check_params()
         check_list(views, self.n_views)

@@ -1,5 +1,6 @@
 """The estimator behind every neural model."""
 
+import json
 import math
 import secrets
 import sys
@@ -26,8 +27,6 @@ from corrnet_lab.training.loop import Schedule, train
 from corrnet_lab.training.network import Network, arrays_of, load_arrays
 from corrnet_lab.training.optimizers import OPTIMIZERS
 
-# epochs="auto" is the CorrNet authors' 50, or more where so few rows would give too few updates.
-AUTO_EPOCHS, AUTO_MIN_UPDATES = 50, 1000
 FULL_BATCH = "full"
 
 
@@ -91,6 +90,10 @@ class NeuralModel(_Sized, MultiViewModel):
         checks.one_of("device", self.device, *checks.DEVICES)
         checks.integer("random_state", self.random_state, 0, None)
 
+    def _auto_epochs(self, n_batches: int) -> int:
+        """The CorrNet authors' 50, or more where so few rows would give too few updates."""
+        return max(50, math.ceil(1000 / n_batches))
+
     def _chosen(self, name: str, automatic: Any) -> Any:
         return automatic if getattr(self, name) == AUTO else getattr(self, name)
 
@@ -103,8 +106,7 @@ class NeuralModel(_Sized, MultiViewModel):
             for view, wanted in zip(parts, recipe["standardize"], strict=True)
         ]
         pools = self._pools(data, device)
-        auto_epochs = max(AUTO_EPOCHS, math.ceil(AUTO_MIN_UPDATES / pools[0].n_batches))
-        epochs = int(self._chosen("epochs", auto_epochs))
+        epochs = int(self._chosen("epochs", self._auto_epochs(pools[0].n_batches)))
         seed = secrets.randbits(32) if self.random_state is None else int(self.random_state)
         schedule = Schedule(epochs, recipe["optimizer"], recipe["learning_rate"], seed, self.compile, self.precision)
 
@@ -114,12 +116,14 @@ class NeuralModel(_Sized, MultiViewModel):
             network.initialize(generator)
             network.to(device)
         outcome = train(stages, pools, schedule, self._checkpoint(data))
-        calibrate(network, pools[0])
+        calibrate(stages[-1], pools[0])
 
         recipe.update(epochs=epochs, compiled=outcome.compiled, precision=outcome.precision, device=device.type)
-        self.tensors_ = arrays_of(network)
+        self.tensors_ = arrays_of(stages[-1])
         self.loss_curve_ = outcome.losses
         self._check_collapse(data.views)
+        if data.checkpoint:
+            data.checkpoint.unlink(missing_ok=True)
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         """The paired rows, then each view's unpaired rows."""
@@ -139,20 +143,20 @@ class NeuralModel(_Sized, MultiViewModel):
     def _checkpoint(self, data: FitInput) -> Checkpoint | None:
         if data.checkpoint is None:
             return None
-        # A fit may resume on another device, and a number means the same however it was typed.
+        # The device is left out, so that a fit may resume on another.
         identity = [type(self).__name__, self.recipe_, self.epochs, self.batch_size, self.random_state]
-        return Checkpoint(data.checkpoint, joblib.hash([repr(identity), data.views, data.unpaired]))
+        return Checkpoint(data.checkpoint, joblib.hash([json.dumps(identity, default=int), data.views, data.unpaired]))
 
     def _check_collapse(self, views: list[Matrix]) -> None:
         def varies(matrix: Matrix, view: int) -> bool:
             return bool(np.ptp(map_rows(self._network_encoder(view), matrix), axis=0).any())
 
-        # The first rows nearly always settle it.
-        if not any(varies(matrix[:100], view) or varies(matrix, view) for view, matrix in enumerate(views)):
-            raise DivergenceError(
-                "Training diverged: every row gets the same code. "
-                f"Lower learning_rate={self.recipe_['learning_rate']:g}."
-            )
+        for view, matrix in enumerate(views):
+            if not (varies(matrix[:100], view) or varies(matrix, view)):  # the first rows nearly always settle it
+                raise DivergenceError(
+                    f"Training diverged: every row of views[{view}] gets the same code. "
+                    f"Lower learning_rate={self.recipe_['learning_rate']:g}."
+                )
 
     def _encoder(self, view: int) -> Encoder:
         return self._network_encoder(view)

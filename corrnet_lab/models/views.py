@@ -51,11 +51,21 @@ def check_paired(views: Sequence[Any], matrices: Sequence[Matrix], min_rows: int
         raise CorrNetLabError(f"At least {min_rows} paired rows are needed; got {counts[0]}.")
     indexes = [view.index for view in views if hasattr(view, "iloc")]
     for index in indexes[1:]:
-        if not index.equals(indexes[0]) and index.isin(indexes[0]).all() and indexes[0].isin(index).all():
+        if _contradict(index, indexes[0]):
             raise CorrNetLabError(
-                "The data frames have the same row labels in different orders, and rows pair by position. "
+                "The data frames share row labels in different orders, and rows pair by position. "
                 "Align them with Y.loc[X.index], or pass arrays if the positions are right."
             )
+
+
+def _contradict(first: Any, second: Any) -> bool:
+    """Whether two frames' row labels pair the rows differently than their positions do."""
+    if first.equals(second):
+        return False
+    shared = first.isin(second.to_flat_index()) if first.nlevels == second.nlevels else np.zeros(len(first), bool)
+    if any(np.array_equal(index, np.arange(len(index))) for index in (first, second)):
+        return bool(shared.all())  # 0, 1, 2... may be no labels at all, so a partial overlap means nothing
+    return bool((shared & (first.to_numpy() != second.to_numpy())).any())
 
 
 def _numeric(view: Any, label: str) -> Matrix:

@@ -12,7 +12,7 @@ BLOCK_ENTRIES = 2**20
 
 
 def row_blocks(n_rows: int, n_columns: int, at_least: int = 1) -> Iterator[slice]:
-    step = max(at_least, BLOCK_ENTRIES // n_columns)
+    step = max(at_least, BLOCK_ENTRIES // max(n_columns, 1))
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 

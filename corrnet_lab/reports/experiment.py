@@ -39,7 +39,7 @@ class Axis:
 
     label: str
     setting: str
-    values: list[int]
+    values: list[int | float]
 
 
 class Place(NamedTuple):
@@ -47,7 +47,7 @@ class Place(NamedTuple):
 
     row: str
     measure: str
-    x: int | None
+    x: float | None
     metric: str
     overrides: tuple[str, ...]
     paper: float | None
@@ -76,7 +76,7 @@ class Experiment:
     figure: str | None = None
 
     def places(self) -> list[Place]:
-        points: Sequence[tuple[int | None, list[str]]]
+        points: Sequence[tuple[float | None, list[str]]]
         points = [(x, [f"{self.axis.setting}={x}"]) for x in self.axis.values] if self.axis else [(None, [])]
         return [
             Place(
@@ -110,6 +110,11 @@ def _check(experiment: Experiment) -> None:
         raise ValueError(f"the seeds {experiment.seeds} repeat.")
     if experiment.figure == "lines" and not experiment.axis:
         raise ValueError("a figure of lines needs an axis.")
+    for place in experiment.places():
+        if any(override.startswith("seed=") for override in place.overrides):
+            raise ValueError(f"the row {place.row!r} sets seed=. List the seeds under `seeds`.")
+        if experiment.figure == "reconstructions" and "task.examples=true" not in place.overrides:
+            raise ValueError("a figure of reconstructions needs the override task.examples=true.")
     for label, row in experiment.rows.items():
         if max(len(row.paper), len(row.metrics)) > len(experiment.columns):
             raise ValueError(f"the row {label!r} has more values than there are columns.")

@@ -38,22 +38,39 @@ class Cell:
 
 @dataclass(frozen=True)
 class Results:
-    """`runs` has, under each row's overrides, a record or an error per seed. `changes` are the user's overrides."""
+    """What an experiment measured.
 
-    name: str
+    `source` is what the user gave as `experiment=`, and `changes` are the overrides that they added.
+    `runs` has, under each row's overrides, a record or an error per seed.
+    """
+
+    source: str
     experiment: Experiment
     runs: dict[str, list[Record]]
     changes: list[str]
 
     @classmethod
-    def read(cls, name: str, experiment: Experiment, folder: Path) -> Self:
-        if not (path := records_path(folder, name)).exists():
-            raise CorrNetLabError(f"There are no records at '{path}'. Make them with -m experiment={name}.")
+    def read(cls, source: str, experiment: Experiment, folder: Path) -> Self:
+        if not (path := records_path(folder, source)).exists():
+            raise CorrNetLabError(f"There are no records at '{path}'. Make them with -m experiment={source}.")
         stored = read_record(path)
-        return cls(name, experiment, stored["runs"], stored["changes"])
+        return cls(source, experiment, stored["runs"], stored["changes"])
 
     def write(self, folder: Path) -> None:
-        write_record(records_path(folder, self.name), {"changes": self.changes, "runs": self.runs})
+        write_record(records_path(folder, self.source), {"changes": self.changes, "runs": self.runs})
+
+    def would_spoil(self, folder: Path) -> bool:
+        """Whether these are changed or incomplete results, where `folder` has unchanged and complete ones."""
+        if self._is_reference() or not records_path(folder, self.source).exists():
+            return False
+        return self.read(self.source, self.experiment, folder)._is_reference()
+
+    def _is_reference(self) -> bool:
+        return not self.changes and not any("error" in record for seeds in self.runs.values() for record in seeds)
+
+    @property
+    def name(self) -> str:
+        return Path(self.source).stem
 
     def cells(self) -> list[Cell]:
         return [self._cell(place) for place in self.experiment.places()]
@@ -66,8 +83,8 @@ class Results:
                 remedy = suggest(place.metric, record["metrics"])
                 raise CorrNetLabError(f"{self.name}: the row {place.row!r} has no metric {place.metric!r}. {remedy}")
         problem = MISSING if not records else FAILED if len(measured) < len(records) else None
-        datasets = {record["config"]["dataset"]["_target_"].rpartition(".")[2] for record in measured}
-        return Cell(place, records, problem, bool(datasets - {self.experiment.dataset}))
+        datasets = {record["config"]["dataset"]["_target_"].rpartition(".")[2].lower() for record in measured}
+        return Cell(place, records, problem, bool(datasets - {self.experiment.dataset.lower()}))
 
     @property
     def title(self) -> str:
@@ -76,12 +93,12 @@ class Results:
 
     @property
     def command(self) -> str:
-        return shlex.join(["python", "run.py", "-m", f"experiment={self.name}", *self.changes])
+        return shlex.join(["python", "run.py", "-m", f"experiment={self.source}", *self.changes])
 
 
 def key_of(overrides: Sequence[str]) -> str:
     return " ".join(overrides)
 
 
-def records_path(folder: Path, name: str) -> Path:
-    return folder / "records" / f"{name}.json"
+def records_path(folder: Path, source: str) -> Path:
+    return folder / "records" / f"{Path(source).stem}.json"

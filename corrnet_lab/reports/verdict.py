@@ -15,7 +15,8 @@ def verdict(results: Results) -> Verdict:
     cells, tolerance = results.cells(), results.experiment.tolerance
     if problems := [cell for cell in cells if cell.problem]:
         return Verdict("incomplete", [f"{len(problems)} of {len(cells)} cells failed or are missing."])
-    if results.changes or any(cell.stand_in for cell in cells):
+    altered = any(not change.startswith("seed=") for change in results.changes)
+    if altered or any(cell.stand_in for cell in cells):
         return Verdict("not compared", ["The data or the settings are not those of the published values."])
 
     gaps = [(cell.place.row, cell.mean - cell.place.paper) for cell in cells if cell.place.paper is not None]

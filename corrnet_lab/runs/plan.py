@@ -11,6 +11,7 @@ from hydra.utils import instantiate
 
 from corrnet_lab import checks
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.files import folder_of
 from corrnet_lab.runs.source import source_digest
 
 PARTS = ("model", "dataset", "task")
@@ -36,7 +37,7 @@ class Plan:
                 raise CorrNetLabError(f"No {part} is chosen. Pass {part}=NAME; --help lists the names.")
         config = {key: settings[key] for key in (*PARTS, "seed", "device")}
         code = {part: source_digest(config[part]["_target_"].rpartition(".")[0]) for part in PARTS}
-        return cls(config, Path(str(settings["out"])).expanduser(), build(config["dataset"]).checksums(), code)
+        return cls(config, folder_of("out", settings["out"]), build(config["dataset"]).checksums(), code)
 
     @property
     def fit_name(self) -> str:

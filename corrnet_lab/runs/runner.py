@@ -19,7 +19,8 @@ log = logging.getLogger(__name__)
 
 def run(plan: Plan) -> Record:
     if record := store.stored_record(plan):
-        log.info("This run is already in the store.")
+        device = (record["fit"]["recipe"] or {}).get("device", "cpu")
+        log.info("This run is already in the store; it was fitted on the %s.", "GPU" if device == "cuda" else "CPU")
         return record
     model, task = build(plan.config["model"]), build(plan.config["task"])
     model.check_params()
@@ -73,9 +74,11 @@ def _fitted(plan: Plan, model: Any, data: Splits) -> tuple[Any, Record]:
                     "hardware": hardware(),
                 },
             )
-        checkpoint.unlink(missing_ok=True)
     # Always the stored model, so that a record cannot depend on which task happened to fit it.
-    stored = corrnet_lab.load(saved, type(model))
+    try:
+        stored = corrnet_lab.load(saved, type(model))
+    except CorrNetLabError as error:
+        raise CorrNetLabError(f"{error} Delete it to fit again.") from error
     if "device" in plan.config["model"]:
         stored.set_params(device=model.device)
     return stored, read_record(account)

@@ -9,19 +9,24 @@ from pathlib import Path
 
 import corrnet_lab
 
+# These can refuse a run, but cannot change its result.
+INERT = {f"corrnet_lab.{name}" for name in ("errors", "checks", "files", "data.sources")}
+# These hand the data to a model and the model to a task, in every run.
+GLUE = ("corrnet_lab.runs.runner", "corrnet_lab.models.loading")
+
 
 @cache
 def source_digest(module: str) -> str:
-    """A hash of `module` and of all that it imports from its own package or from this one.
+    """A hash of `module` and of all that it imports from its own package or from this one, and of GLUE.
 
     Comments, docstrings and layout do not count, and neither do modules that it never reaches.
     """
     packages = {corrnet_lab.__name__, module.partition(".")[0]}
-    sources: dict[str, str] = {}
+    sources = {name: parsed[0] for name in GLUE if (parsed := _parse(name))}
     pending = [module]
     while pending:
         name = pending.pop()
-        if name not in sources and name.partition(".")[0] in packages and (parsed := _parse(name)):
+        if name not in INERT | sources.keys() and name.partition(".")[0] in packages and (parsed := _parse(name)):
             sources[name] = parsed[0]
             pending += parsed[1]
     return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()

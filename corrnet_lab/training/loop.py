@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 # Inputs are scaled to about 1, so no useful weight comes near this. Sigmoid units can run away
 # like that and keep the loss finite.
-RUNAWAY_WEIGHT = 1e4
+RUNAWAY_WEIGHT = 1e3
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Any
@@ -7,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import Encoder, FitInput, settings
@@ -34,6 +36,7 @@ class DCCA(CanonicalProjection, NeuralModel):
 
     Args:
         hidden: The widths of each network's hidden layers.
+        epochs: "auto" is 20, or enough for 200 updates.
         batch_size: Keep it at 10 * n_components or more: a batch's estimate is biased. With "full",
             optimizer="auto" is L-BFGS, 20 iterations an epoch, and memory grows with the rows.
         reg: The ridge on the outputs' covariances, whose diagonal is 1.
@@ -46,7 +49,7 @@ class DCCA(CanonicalProjection, NeuralModel):
 
     n_components: int = 50
     hidden: Sequence[int] = (512, 512)
-    epochs: int | str = 20
+    epochs: int | str = AUTO
     batch_size: int | str = 750
     _: KW_ONLY
     reg: float = 1e-4
@@ -77,6 +80,9 @@ class DCCA(CanonicalProjection, NeuralModel):
             "learning_rate": float(self._chosen("learning_rate", LEARNING_RATES[optimizer])),
             "standardize": [kind not in scaling.FILLS_UNIT for kind in kinds],
         }
+
+    def _auto_epochs(self, n_batches: int) -> int:
+        return 20 if self.recipe_["optimizer"] == LBFGS else max(20, math.ceil(200 / n_batches))
 
     def _build(self) -> list[Network]:
         return [_Towers(self.n_features_per_view_, self.recipe_)]

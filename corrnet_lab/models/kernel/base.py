@@ -68,7 +68,7 @@ class KernelModel(CanonicalProjection, MultiViewModel):
         return float(1 / (2 * self.width**2 * typical))
 
     def _scaled(self, rows: Matrix, view: int) -> np.ndarray:
-        return scaling.standardize(dense(rows), self.moments_[view])
+        return np.ascontiguousarray(scaling.standardize(dense(rows), self.moments_[view]))
 
     def _encoder(self, view: int) -> Encoder:
         def encode(rows: np.ndarray) -> np.ndarray:

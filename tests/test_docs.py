@@ -1,0 +1,39 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import corrnet_lab
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("docs/models.md", "python")[0], {})
+    assert float(capsys.readouterr().out.split()[0]) > 2
+
+
+def test_the_example_experiment_runs(cli):
+    Path("example.yaml").write_text(blocks("docs/experiments.md", "yaml")[0])
+    code, out, _ = cli("-m", "experiment=example.yaml", "workers=1")
+    assert code == 0
+    assert "| CorrNet |" in out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_public_name_is_documented():
+    manual = (ROOT / "docs/models.md").read_text(encoding="utf-8")
+    assert [name for name in corrnet_lab.__all__ if name not in manual] == []

@@ -1,0 +1,63 @@
+"""What is committed under results/ and conf/tuned/ follows from its records."""
+
+import shlex
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hydra import compose, initialize_config_dir
+from omegaconf import OmegaConf
+
+from corrnet_lab import CorrNetLabError
+from corrnet_lab.cli.bundled import CONF, EXPERIMENTS
+from corrnet_lab.cli.expansion import Expansion
+from corrnet_lab.cli.planning import by_key
+from corrnet_lab.data.mnist import MNIST
+from corrnet_lab.reports.experiment import read_experiment
+from corrnet_lab.reports.results import Results
+from corrnet_lab.runs.plan import build
+
+RESULTS = Path(__file__).parents[1] / "results"
+TUNED = sorted((CONF / "tuned").rglob("*.yaml"))
+
+
+def test_the_committed_tables_and_page_are_rebuilt_from_their_records_without_data(cli, monkeypatch):
+    def no_data(self):
+        raise CorrNetLabError("no MNIST")
+
+    monkeypatch.setattr(MNIST, "load", no_data)
+    shutil.copytree(RESULTS / "records", "results/records")
+    code, _, err = cli("report=all")
+    assert (code, err) == (0, "figure3 is not redrawn. no MNIST\n")
+    for path in (path for end in ("md", "tex", "csv") for path in RESULTS.glob(f"*.{end}")):
+        assert Path("results", path.name).read_bytes() == path.read_bytes(), path.name
+
+
+@pytest.mark.parametrize("file", sorted(EXPERIMENTS.glob("*.yaml")), ids=lambda file: file.stem)
+def test_every_cell_was_measured_on_the_papers_data_with_todays_settings(file):
+    experiment = read_experiment(file)
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        expansion = Expansion([])
+        for cell in Results.read(file.stem, experiment, RESULTS).cells():
+            assert (cell.problem, cell.stand_in) == (None, False)
+            plans = expansion.plans(cell.place.overrides, experiment.seeds)
+            assert [(record["config"], record["data"]) for record in cell.records] == [
+                (plan.config, plan.checksums) for plan in plans
+            ]
+
+
+@pytest.mark.parametrize("file", TUNED, ids=lambda file: "/".join(file.with_suffix("").parts[-3:]))
+def test_tuned_settings_won_their_sweep_on_validation_data(file):
+    tuned, sweep = OmegaConf.load(file), pd.read_csv(file.with_suffix(".csv"))
+    winner = sweep.loc[sweep["score"].idxmax()]
+    assert winner["ranked_by"].startswith("val_")
+    assert {f"model.{name}": value for name, value in tuned.model.items()} == winner.filter(like="model.").to_dict()
+
+    name = file.relative_to(CONF / "tuned").with_suffix("").as_posix()
+    given = by_key(shlex.split(tuned.tuned_by))
+    chosen = [f"{group}={given[group]}" for group in ("task", "dataset", "model") if group in given]
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        config = compose("config", chosen + [f"tuned={name}"] * name.startswith("rows/"))
+    assert config.tuned_by == tuned.tuned_by
+    build(OmegaConf.to_container(config.model, resolve=True)).check_params()  # Hydra would accept a misspelt key
