@@ -41,7 +41,7 @@ def test_help_lists_models_datasets_tasks_and_experiments(cli):
         ("out=null", "out=None is not valid"),
         ("model.epochs=2 model.learning_rate=100", "Training diverged"),
         ("model.epochs=2 model.terms=[L7] model.learning_rate=100", "Training diverged"),
-        ("model.epochs=2 model.optimizer=sgd model.learning_rate=1000", "Training diverged"),
+        ("model.epochs=2 model.optimizer=sgd model.learning_rate=1e4", "Training diverged"),
         ("-m +experiment=tabel3", "Did you mean 'table3'?"),
         ("-m experiment=figure4 model.n_components=5", "is the axis of"),
         ("tuned=typo", "no tuned settings 'typo'"),
