@@ -13,17 +13,19 @@ HEADING_WIDTH = 12
 
 # The first and last lines act only outside a document, so the file compiles alone and under \input.
 LATEX = r"""\makeatletter\ifx\documentclass\@twoclasseserror\makeatother\else\makeatother
-\documentclass{article}\usepackage{booktabs}\def\corrnetalone{}\begin{document}\fi
+\documentclass{article}\usepackage{booktabs,graphicx}\def\corrnetalone{}\begin{document}\fi
 \begin{table}[ht]
 \centering\small
 \caption{%(title)s}
-\begin{tabular}{%(alignment)s}
+\def\corrnetfit#1{#1}
+\ifdefined\resizebox\def\corrnetfit#1{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}\fi
+\corrnetfit{\begin{tabular}{%(alignment)s}
 \toprule
 %(heading)s
 \midrule
 %(body)s
 \bottomrule
-\end{tabular}
+\end{tabular}}
 \par\smallskip{\footnotesize\raggedright %(notes)s\par}
 \end{table}
 \ifdefined\corrnetalone\def\corrnetend{\end{document}}\else\def\corrnetend{}\fi\corrnetend
