@@ -28,6 +28,7 @@ def main() -> None:
     if {"-h", "--help"} & set(sys.argv):
         print(usage(), end="")
         return
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     wants_traceback = os.environ.get("HYDRA_FULL_ERROR") == "1"
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors, where it would print them
     try:

@@ -1,5 +1,6 @@
 """An experiment's table, as Markdown, LaTeX and CSV."""
 
+import re
 import textwrap
 from itertools import groupby
 from typing import NamedTuple
@@ -95,7 +96,7 @@ def latex_table(results: Results) -> str:
         return r"\shortstack{" + r"\\".join(map(latex, parts)) + "}"
 
     return LATEX % {
-        "title": latex(results.title),
+        "title": latex(re.sub(r"^Table \d+: (.)", lambda match: match[1].upper(), results.title)),  # LaTeX numbers it
         "alignment": "l" * n_labels + "r" * (len(table.heading) - n_labels),
         "heading": " & ".join(map(stacked, table.heading)) + r" \\",
         "body": "\n\\midrule\n".join(lines(rows) for rows in (table.papers, table.extra) if rows),
