@@ -90,15 +90,16 @@ def test_settings_that_cannot_work_are_refused(settings, kind, message):
 
 
 @pytest.mark.parametrize(
-    "prepare",
-    [lambda views: [1e3 + 50 * view for view in views], in_unit_interval, binary],
+    ("prepare", "margin"),
+    # On so few columns, the correlation term of the authors' recipe outweighs the squared error.
+    [(lambda views: [1e3 + 50 * view for view in views], 0.1), (in_unit_interval, 0.15), (binary, 0.1)],
     ids=["real", "unit", "binary"],
 )
-def test_defaults_rebuild_the_missing_view_in_its_units_about_as_well_as_regression(prepare):
+def test_defaults_rebuild_the_missing_view_in_its_units_about_as_well_as_regression(prepare, margin):
     x, y = prepare(paired(1000))
     model = CorrNet(random_state=0, device="cpu").fit([x[:700], y[:700]])
     x_hat, y_hat = model.reconstruct([x[700:], None])
-    assert r2_score(y[700:], y_hat) > LinearRegression().fit(x[:700], y[:700]).score(x[700:], y[700:]) - 0.15
+    assert r2_score(y[700:], y_hat) > LinearRegression().fit(x[:700], y[:700]).score(x[700:], y[700:]) - margin
     assert r2_score(x[700:], x_hat) > 0.7
 
 

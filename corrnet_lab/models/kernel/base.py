@@ -16,7 +16,8 @@ from corrnet_lab.numerics.canonical import Canonical, strongest_pairs, whitener,
 from corrnet_lab.numerics.covariance import Covariances
 
 MEDIAN_SAMPLE = 1000
-# The most rows, landmarks or features to solve for. At this size a fit takes 5 to 10 GB.
+# The most rows, landmarks or features to solve for.
+# A fit holds several square matrices of this side, 0.8 GB each.
 MAX_SIZE = 10_000
 
 
