@@ -3,7 +3,9 @@ defaults:
   - model: corrnet
   - dataset: ???
   - task: transfer
-  - optional tuned: ${task}/${dataset}/${model}
+  - optional recipe: ${task}/${model}
+  # The tasks that have a direction share their fits, and so their tuned settings.
+  - optional tuned: ${oc.select:direction,${task}}/${dataset}/${model}
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 

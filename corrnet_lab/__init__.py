@@ -15,26 +15,41 @@ if TYPE_CHECKING:
     from corrnet_lab.models.linear.cca import CCA
     from corrnet_lab.models.linear.raw import RawFeatures
     from corrnet_lab.models.loading import load
+    from corrnet_lab.models.words.bicvm import BiCVM
+    from corrnet_lab.models.words.cl_lsi import CLLSI
+    from corrnet_lab.models.words.gloss import WordGloss
+    from corrnet_lab.models.words.multitask_lm import MultitaskLM
+    from corrnet_lab.text.corpus import Corpus
+    from corrnet_lab.text.vectors import WordVectors
 
 __version__ = "0.1.0"
 __all__ = [
     "CCA",
+    "CLLSI",
     "DCCA",
     "FKCCA",
     "KCCA",
     "MAE",
     "NKCCA",
+    "BiCVM",
+    "Corpus",
     "CorrNet",
     "CorrNetLabError",
     "DeepCorrNet",
     "DivergenceError",
+    "MultitaskLM",
     "RawFeatures",
+    "WordGloss",
+    "WordVectors",
     "load",
 ]
 
 # Imported on first use: `--help` and a stored run must not wait for torch.
 _HOMES = {
+    "BiCVM": "models.words.bicvm",
     "CCA": "models.linear.cca",
+    "CLLSI": "models.words.cl_lsi",
+    "Corpus": "text.corpus",
     "CorrNet": "models.autoencoders.corrnet",
     "CorrNetLabError": "errors",
     "DCCA": "models.deep_cca.dcca",
@@ -43,8 +58,11 @@ _HOMES = {
     "FKCCA": "models.kernel.fkcca",
     "KCCA": "models.kernel.kcca",
     "MAE": "models.autoencoders.mae",
+    "MultitaskLM": "models.words.multitask_lm",
     "NKCCA": "models.kernel.nkcca",
     "RawFeatures": "models.linear.raw",
+    "WordGloss": "models.words.gloss",
+    "WordVectors": "text.vectors",
     "load": "models.loading",
 }
 

@@ -1,11 +1,16 @@
 import os
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+from corrnet_lab.data import pinned
 from corrnet_lab.data.mnist import SOURCE
 
 ROOT = Path(__file__).parents[1]
@@ -24,6 +29,57 @@ def real_mnist():
     """Tests never download."""
     if SOURCE.missing():
         pytest.skip("needs MNIST: set CORRNET_DATA to the folder that holds MNIST/raw")
+
+
+@pytest.fixture
+def real_documents(tmp_path, monkeypatch):
+    _with_real_files("cldc/*", tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def real_transliterations(tmp_path, monkeypatch):
+    _with_real_files("translit/*", tmp_path, monkeypatch)
+
+
+def _with_real_files(pattern, tmp_path, monkeypatch):
+    monkeypatch.setenv("CORRNET_CACHE", str(tmp_path / "cache"))
+    if missing := pinned.pinned("", pattern).missing():
+        pytest.skip(f"needs {missing[0]} and others under CORRNET_DATA")
+
+
+@pytest.fixture
+def data_folder(tmp_path, monkeypatch, pin):
+    """An empty CORRNET_DATA, with an empty cache and nothing to download."""
+    monkeypatch.setenv("CORRNET_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("CORRNET_CACHE", str(tmp_path / "cache"))
+    pin({})
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def pin(monkeypatch):
+    """Replaces the table of downloads by {path: (url, sha256, n_members)}."""
+
+    def replace(files):
+        monkeypatch.setattr(pinned, "_table", lambda: [pinned._File(path, *rest) for path, rest in files.items()])
+
+    return replace
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """An empty `folder`, served on the loopback address at `url`."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *arguments):
+            pass
+
+    (folder := tmp_path / "mirror").mkdir()
+    with HTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{server.server_port}/")
+        server.shutdown()
 
 
 @pytest.fixture

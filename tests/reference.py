@@ -27,7 +27,9 @@ def corrnet_terms(weights, recipe, x, y):
         return 0.5 * ((guess - truth) ** 2).sum(1).mean()
 
     hz, hx, hy = h(x, y), h(x, torch.zeros_like(y)), h(torch.zeros_like(x), y)
-    correlation = sum(torch.corrcoef(torch.stack([a, b]))[0, 1] for a, b in zip(hx.T, hy.T, strict=True))
+    before = recipe.get("correlate") == "before"
+    units = (weights["encoders.0"] @ x.T, weights["encoders.1"] @ y.T) if before else (hx.T, hy.T)
+    correlation = sum(torch.corrcoef(torch.stack(pair))[0, 1] for pair in zip(*units, strict=True))
     return {
         "L1": error(0, hz) + error(1, hz),
         "L2": error(0, hx) + error(1, hx),

@@ -5,9 +5,13 @@ import numpy as np
 import corrnet_lab
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.neural import NeuralModel
+from corrnet_lab.models.words.base import WordModel
 
 PUBLIC = [getattr(corrnet_lab, name) for name in corrnet_lab.__all__]
-MODELS = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, MultiViewModel)]
+ALL_MODELS = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, MultiViewModel)]
+# These take only text, and have a contract of their own in test_word_models.py.
+WORD_MODELS = [model for model in ALL_MODELS if issubclass(model, WordModel)]
+MODELS = [model for model in ALL_MODELS if model not in WORD_MODELS]
 NEURAL = [model for model in MODELS if issubclass(model, NeuralModel)]
 SMALL = {
     "n_components": 3,

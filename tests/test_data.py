@@ -3,9 +3,6 @@ import gzip
 import hashlib
 import os
 import struct
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
@@ -84,21 +81,10 @@ def test_what_a_killed_download_left_is_discarded(cache):
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    """An empty folder, served on the loopback address as torchvision's only MNIST mirror."""
-    from torchvision.datasets import MNIST
-
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *arguments):
-            pass
-
-    (tmp_path / "mirror").mkdir()
-    with HTTPServer(("127.0.0.1", 0), partial(Quiet, directory=tmp_path / "mirror")) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setattr(MNIST, "mirrors", [f"http://127.0.0.1:{server.server_port}/"])
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield tmp_path / "mirror"
-        server.shutdown()
+def mirror(mirror, monkeypatch):
+    """The folder of torchvision's only MNIST mirror."""
+    monkeypatch.setattr("torchvision.datasets.MNIST.mirrors", [mirror.url])
+    return mirror.folder
 
 
 def test_mnist_downloads_through_torchvision(cache, mirror, monkeypatch, capsys):
@@ -144,6 +130,7 @@ def test_training_images_cannot_reach_into_the_validation_set():
 
 
 def test_the_splits_of_the_digits_share_no_image():
-    splits = vars(Digits().load()).values()
+    data = Digits().load()
+    splits = [data.train, data.validation, data.test]
     assert [len(split.labels) for split in splits] == [1000, 300, 497]
     assert len(np.unique(np.vstack([np.hstack(split.views) for split in splits]), axis=0)) == 1797

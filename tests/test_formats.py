@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
-from samples import MODELS, assert_same, paired
+from samples import MODELS, WORD_MODELS, assert_same, paired
+from texts import word_model_outputs
 
 from corrnet_lab import CCA, CorrNetLabError, load
 from corrnet_lab.archive import write_archive
@@ -24,6 +25,13 @@ def test_a_version_1_model_gives_the_outputs_that_it_gave_when_saved(model_class
     assert_same(model.transform(views), [expected["code_x"], expected["code_y"]], 1e-5)
     if "rebuilt_y" in expected:
         assert_same(model.reconstruct([views[0], None])[1:], [expected["rebuilt_y"]], 1e-5)
+
+
+@pytest.mark.parametrize("model_class", WORD_MODELS)
+def test_a_version_1_model_of_text_gives_the_outputs_that_it_gave_when_saved(model_class):
+    outputs = word_model_outputs(load(FIXTURES / "v1" / f"{model_class.__name__}.safetensors"))
+    expected = load_file(FIXTURES / "v1" / f"{model_class.__name__}.outputs.safetensors")
+    assert_same([outputs[name] for name in expected], expected.values(), 1e-5)
 
 
 def test_a_version_1_record_opens_whole():

@@ -64,7 +64,7 @@ def test_a_stored_run_is_served_without_loading_any_heavy_library(cli, spawn, mo
 
 def test_a_run_is_named_by_the_code_that_computes_it_and_no_other(tmp_path):
     package = shutil.copytree(Path(corrnet_lab.__file__).parent, tmp_path / "corrnet_lab")
-    script = "from corrnet_lab.runs.source import source_digest as d; print(*map(d, __import__('sys').argv[1:]))"
+    script = "from corrnet_lab.digest import source_digest as d; print(*map(d, __import__('sys').argv[1:]))"
     modules = ["models.autoencoders.corrnet", "models.linear.cca", "tasks.transfer"]
 
     def digests():

@@ -5,6 +5,7 @@ loss: auto
 standardize: auto
 tied: auto
 activation: sigmoid
+output_bias: zeros
 epochs: auto
 batch_size: 100
 optimizer: auto

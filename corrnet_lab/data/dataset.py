@@ -1,28 +1,47 @@
 """What a dataset gives a run."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
 
 @dataclass(frozen=True)
 class Split:
-    views: list[np.ndarray]
-    labels: np.ndarray
+    """Row i of each view, and of any labels, is the same item."""
+
+    views: list[Any]
+    labels: np.ndarray = field(default_factory=lambda: np.empty(0))
 
 
 @dataclass(frozen=True)
-class Splits:
-    """Models learn from `train`, settings are chosen on `validation`, and `test` is reported."""
+class Data:
+    """Models learn from `train` and `unpaired`. A subclass adds what one kind of task grades them on."""
+
+    holds: ClassVar[str]
 
     train: Split
+    unpaired: list[Any] | None = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Splits(Data):
+    """Settings are chosen on `validation`, and `test` is reported."""
+
+    holds = "labelled rows with two views"
+
     validation: Split
     test: Split
 
 
 class Dataset(Protocol):
-    def checksums(self) -> dict[str, str]:
-        """The SHA-256 of each file that `load` reads. It is quick, because it names the run."""
+    """If `load` returns anything but `Splits`, the class attribute `gives` names that class."""
 
-    def load(self) -> Splits: ...
+    def checksums(self) -> dict[str, str]:
+        """SHA-256 digests of all that `load` reads. It is quick, because it names the run."""
+
+    def load(self) -> Data: ...
+
+
+def kind_of(dataset_class: type) -> type[Data]:
+    return getattr(dataset_class, "gives", Splits)

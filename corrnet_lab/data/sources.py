@@ -1,10 +1,13 @@
 """Finding a dataset's files: in CORRNET_DATA, then in the user's cache, then by download."""
 
 import hashlib
+import json
 import logging
+import lzma
 import os
 import shutil
 import socket
+import tarfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from http.client import HTTPException
@@ -13,16 +16,27 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from corrnet_lab.data.reading import open_bytes
 from corrnet_lab.errors import CorrNetLabError
 
 log = logging.getLogger(__name__)
 
 STALLED_SECONDS = 30
+LISTED_FILES = 4
 
 
 def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    """Of the file's content, decompressed if it is an .xz file."""
+    with open_bytes(path) as file:
+        try:
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+        except (lzma.LZMAError, EOFError) as error:
+            raise CorrNetLabError(f"'{path}' is damaged: {error}.") from error
+
+
+def digest_of(checksums: dict[str, str]) -> str:
+    """One checksum for many files."""
+    return hashlib.sha256(json.dumps(checksums, sort_keys=True).encode()).hexdigest()
 
 
 def cache_folder() -> Path:
@@ -34,6 +48,27 @@ def search_folders() -> list[Path]:
     return [*(Path(folder).expanduser() for folder in named if folder), cache_folder()]
 
 
+def find(name: str) -> Path | None:
+    """A file in the search folders, where it may be compressed with xz."""
+    candidates = (folder / f"{name}{ending}" for folder in search_folders() for ending in ("", ".xz"))
+    return next(filter(Path.is_file, candidates), None)
+
+
+def locate(setting: str, value: object) -> Path:
+    """A file or folder of the user's: as it is named, or else under one of the search folders."""
+    path, folders = Path(str(value)).expanduser(), [Path.cwd(), *search_folders()]
+    if found := next(filter(Path.exists, (folder / path for folder in folders)), None):
+        return found
+    where = "" if path.is_absolute() else f" in {', '.join(map(str, folders))}"
+    raise CorrNetLabError(f"There is no '{path}'{where}. Set dataset.{setting}, or name its folder in CORRNET_DATA.")
+
+
+def sole_writer(name: str) -> FileLock:
+    """The lock on one entry of the cache."""
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    return FileLock(cache_folder() / f".{name}.lock")
+
+
 @dataclass(frozen=True)
 class Source:
     """Files with known contents. `download` writes them under the folder that it is given."""
@@ -42,14 +77,18 @@ class Source:
     checksums: dict[str, str]
     download: Callable[[Path], None]
 
+    @property
+    def digest(self) -> str:
+        return digest_of(self.checksums)
+
     def fetch(self) -> list[Path]:
         """The path of each file, in the order of `checksums`, verified."""
         if self.missing():
             self._download_missing()
-        return [self._verified(name, path) for name in self.checksums if (path := _find(name))]
+        return [self._verified(name, path) for name in self.checksums if (path := find(name))]
 
     def missing(self) -> list[str]:
-        return [name for name in self.checksums if _find(name) is None]
+        return [name for name in self.checksums if find(name) is None]
 
     def _verified(self, name: str, path: Path) -> Path:
         if (found := sha256(path)) != self.checksums[name]:
@@ -65,8 +104,7 @@ class Source:
         staging = cache / f".{self.name}.partial"
         timeout = socket.getdefaulttimeout()
         try:
-            cache.mkdir(parents=True, exist_ok=True)
-            with FileLock(cache / f".{self.name}.lock"):
+            with sole_writer(self.name):
                 if not (missing := self.missing()):  # another process has just downloaded them
                     return
                 log.info("Downloading %s to %s.", self.name, cache)
@@ -80,19 +118,17 @@ class Source:
                 finally:
                     socket.setdefaulttimeout(timeout)
                     shutil.rmtree(staging, ignore_errors=True)
-        except (OSError, RuntimeError, HTTPException, CorrNetLabError) as error:
+        except (OSError, RuntimeError, HTTPException, tarfile.TarError, CorrNetLabError) as error:
             raise CorrNetLabError(self._unavailable(error)) from error
 
     def _unavailable(self, error: Exception) -> str:
         reason = str(error).strip().rpartition("\n")[2]
-        files = "".join(f"  {name}\n" for name in self.missing())
+        missing = self.missing()
+        files = "".join(f"  {name}\n" for name in missing[:LISTED_FILES])
+        files += f"  and {len(missing) - LISTED_FILES} more\n" * (len(missing) > LISTED_FILES)
         return (
             f"{self.name} is not on this machine, and its download failed ({reason}). Missing:\n{files}"
             f"Looked in: {', '.join(map(str, search_folders()))}\n"
             "Put the files, uncompressed, under one of those folders, or name their folder in CORRNET_DATA.\n"
             "dataset=digits works now, without a download."
         )
-
-
-def _find(name: str) -> Path | None:
-    return next((folder / name for folder in search_folders() if (folder / name).is_file()), None)

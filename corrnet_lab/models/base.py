@@ -13,9 +13,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from corrnet_lab.archive import write_archive
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.views import as_matrix, check_list, check_paired, column_names
+from corrnet_lab.models.views import as_matrix, check_list, check_paired, column_names, corpora_in
 from corrnet_lab.numerics.blocks import Matrix, dense, map_rows, row_blocks
 from corrnet_lab.numerics.columns import unit_correlations
+from corrnet_lab.text.corpus import Corpus
+from corrnet_lab.text.vectors import WordVectors
 
 MODEL_FORMAT_VERSION = 1
 
@@ -31,11 +33,13 @@ def settings(model_class: ModelClass) -> ModelClass:
 
 @dataclass(frozen=True)
 class FitInput:
-    """The checked arguments of `fit`."""
+    """The checked arguments of `fit`. The corpora are those that any of the matrices were made from."""
 
     views: list[Matrix]
     unpaired: list[Matrix | None]
     checkpoint: Path | None
+    corpora: list[Corpus | None]
+    unpaired_corpora: list[Corpus | None]
 
 
 class MultiViewModel(BaseEstimator, ABC):
@@ -47,6 +51,8 @@ class MultiViewModel(BaseEstimator, ABC):
 
     n_views: ClassVar[int] = 2
     uses_unpaired: ClassVar[bool] = False
+    # A model that sets this gives `_word_matrix`.
+    has_word_vectors: ClassVar[bool] = False
 
     n_features_per_view_: list[int]
     feature_names_per_view_: list[list[str] | None]
@@ -63,7 +69,7 @@ class MultiViewModel(BaseEstimator, ABC):
         """The function that turns dense rows of one view into their codes."""
 
     def fit(self, views: Any, y: None = None, *, unpaired: Any = None, checkpoint: str | Path | None = None) -> Self:
-        """Learn from `views`, a list of arrays, data frames, tensors or sparse matrices with paired rows.
+        """Learn from `views`, a list of arrays, data frames, tensors, sparse matrices or corpora with paired rows.
 
         `unpaired` lists, for each view, further rows that have no partner, or None. A model that trains
         in epochs keeps its progress in the file `checkpoint`, resumes from it, and removes it at the end.
@@ -80,7 +86,8 @@ class MultiViewModel(BaseEstimator, ABC):
         model = copy.copy(self)
         model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
         model.feature_names_per_view_ = [column_names(view) for view in views]
-        model._fit(FitInput(matrices, model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None))
+        alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
+        model._fit(FitInput(matrices, alone, path, corpora_in(views), corpora_in(unpaired or alone)))
         self.__dict__.update(vars(model))
         return self
 
@@ -102,12 +109,25 @@ class MultiViewModel(BaseEstimator, ABC):
         check_paired(views[:2], codes, min_rows=2)
         return float(unit_correlations(*codes).sum())
 
+    def word_vectors(self) -> list[WordVectors]:
+        """For each view, what each of its words adds to a code. The views must have been corpora or data frames."""
+        check_is_fitted(self)
+        if not self.has_word_vectors:
+            raise CorrNetLabError(f"{type(self).__name__} has no word vectors: its codes are not sums over words.")
+        vocabularies = [names for names in self.feature_names_per_view_ if names]
+        if len(vocabularies) < self.n_views:
+            raise CorrNetLabError("The columns have no words. Fit on a Corpus or a data frame for each view.")
+        return [WordVectors(words, self._word_matrix(view)) for view, words in enumerate(vocabularies)]
+
     def save(self, path: str | Path) -> None:
         """Write the settings and all learnt state to one safetensors file, for `corrnet_lab.load`."""
         check_is_fitted(self)
         state = {name: value for name, value in vars(self).items() if name.endswith("_")}
         content = {"model": type(self).__name__, "params": self.get_params(deep=False), "state": state}
         write_archive(Path(path), "model", MODEL_FORMAT_VERSION, content)
+
+    def _word_matrix(self, view: int) -> np.ndarray:
+        raise NotImplementedError
 
     def _codes(self, matrix: Matrix, view: int) -> np.ndarray:
         return map_rows(self._encoder(view), matrix)

@@ -45,7 +45,7 @@ class NeuralModel(_Sized, MultiViewModel):
     Args:
         epochs: "auto" is 50, or enough for 1,000 updates.
         batch_size: Rows, or "full".
-        optimizer: "sgd", "rmsprop" or "adam".
+        optimizer: "sgd", "rmsprop", "adam" or "adagrad".
         compile: Whether to compile the training step. "auto" does so for long fits.
         precision: "auto" lets a compiled step multiply in bfloat16 where that is fast; "float32" does not.
         device: "auto", "cpu" or "cuda".
@@ -114,6 +114,8 @@ class NeuralModel(_Sized, MultiViewModel):
         stages, generator = self._build(), torch.Generator().manual_seed(seed % 2**64)
         for network in stages:
             network.initialize(generator)
+        self._prepare(stages[0], data)
+        for network in stages:
             network.to(device)
         outcome = train(stages, pools, schedule, self._checkpoint(data))
         calibrate(stages[-1], pools[0])
@@ -125,6 +127,12 @@ class NeuralModel(_Sized, MultiViewModel):
         if data.checkpoint:
             data.checkpoint.unlink(missing_ok=True)
 
+    def _prepare(self, network: Any, data: FitInput) -> None:
+        """Give the first stage's newly drawn network anything that it needs from the data."""
+
+    def _batch_rows(self) -> int:
+        return sys.maxsize if self.batch_size == FULL_BATCH else int(self.batch_size)
+
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         """The paired rows, then each view's unpaired rows."""
 
@@ -132,7 +140,7 @@ class NeuralModel(_Sized, MultiViewModel):
             moments = self.moments_[view]
             return Rows(matrix, partial(scaling.standardize, moments=moments) if moments else None, device)
 
-        size = sys.maxsize if self.batch_size == FULL_BATCH else int(self.batch_size)
+        size = self._batch_rows()
         pools = [Pool([rows(matrix, view) for view, matrix in enumerate(data.views)], size)]
         for view, matrix in enumerate(data.unpaired):
             if matrix is not None:
@@ -145,7 +153,9 @@ class NeuralModel(_Sized, MultiViewModel):
             return None
         # The device is left out, so that a fit may resume on another.
         identity = [type(self).__name__, self.recipe_, self.epochs, self.batch_size, self.random_state]
-        return Checkpoint(data.checkpoint, joblib.hash([json.dumps(identity, default=int), data.views, data.unpaired]))
+        texts = [corpus.tokens for corpus in data.corpora + data.unpaired_corpora if corpus]
+        fingerprint = joblib.hash([json.dumps(identity, default=int), data.views, data.unpaired, *texts])
+        return Checkpoint(data.checkpoint, fingerprint)
 
     def _check_collapse(self, views: list[Matrix]) -> None:
         def varies(matrix: Matrix, view: int) -> bool:

@@ -9,6 +9,7 @@ from sklearn.utils import check_array
 
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
+from corrnet_lab.text.corpus import Corpus
 
 
 def check_list(views: Any, n_views: int, argument: str = "views") -> None:
@@ -18,10 +19,14 @@ def check_list(views: Any, n_views: int, argument: str = "views") -> None:
 
 
 def column_names(view: Any) -> list[str] | None:
-    """A data frame's column names, if they are distinct strings and so can identify its columns."""
-    names = list(getattr(view, "columns", []))
+    """A corpus's words or a data frame's column names, if they are distinct strings and so can identify its columns."""
+    names = list(view.words if isinstance(view, Corpus) else getattr(view, "columns", []))
     usable = names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
     return names if usable else None
+
+
+def corpora_in(views: Sequence[Any]) -> list[Corpus | None]:
+    return [view if isinstance(view, Corpus) else None for view in views]
 
 
 def as_matrix(view: Any, label: str, width: int | None = None, names: list[str] | None = None) -> Matrix:
@@ -31,7 +36,11 @@ def as_matrix(view: Any, label: str, width: int | None = None, names: list[str] 
     """
     if view is None:
         raise CorrNetLabError(f"{label} is None, but this needs every view.")
-    if names and (given := column_names(view)):
+    if isinstance(view, Corpus):
+        if width is not None and names is None:
+            raise CorrNetLabError(f"{label} is a Corpus, but the model was fitted on columns that have no words.")
+        view = (view.in_vocabulary(names) if names else view).bags()
+    elif names and (given := column_names(view)):
         if missing := set(names).difference(given):
             raise CorrNetLabError(f"{label} lacks the column {min(missing)!r}, which the model was fitted on.")
         view = view[names]
@@ -49,6 +58,11 @@ def check_paired(views: Sequence[Any], matrices: Sequence[Matrix], min_rows: int
         raise CorrNetLabError(f"Paired views need the same number of rows; got {counts}.")
     if counts[0] < min_rows:
         raise CorrNetLabError(f"At least {min_rows} paired rows are needed; got {counts[0]}.")
+    texts = [[len(corpus.lengths), corpus.merge] for corpus in corpora_in(views) if corpus]
+    if any(text != texts[0] for text in texts):
+        raise CorrNetLabError(
+            f"Parallel corpora need the same numbers of sentences, and of those to a bag; got {texts}."
+        )
     indexes = [view.index for view in views if hasattr(view, "iloc")]
     for index in indexes[1:]:
         if _contradict(index, indexes[0]):

@@ -10,9 +10,9 @@ from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 
 from corrnet_lab import checks
+from corrnet_lab.digest import source_digest
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
-from corrnet_lab.runs.source import source_digest
 
 PARTS = ("model", "dataset", "task")
 HASH_LENGTH = 12
@@ -28,8 +28,8 @@ class Plan:
     code: dict[str, str]
 
     @classmethod
-    def of(cls, settings: dict[str, Any]) -> Self:
-        """`settings` is Hydra's config, resolved."""
+    def of(cls, settings: dict[str, Any], checksums: dict[str, Any] | None = None) -> Self:
+        """`settings` is Hydra's config, resolved. Plans that share the dict `checksums` hash a dataset's files once."""
         checks.integer("seed", settings["seed"], 0)
         checks.one_of("device", settings["device"], *checks.DEVICES)
         for part in PARTS:
@@ -37,7 +37,10 @@ class Plan:
                 raise CorrNetLabError(f"No {part} is chosen. Pass {part}=NAME; --help lists the names.")
         config = {key: settings[key] for key in (*PARTS, "seed", "device")}
         code = {part: source_digest(config[part]["_target_"].rpartition(".")[0]) for part in PARTS}
-        return cls(config, folder_of("out", settings["out"]), build(config["dataset"]).checksums(), code)
+        checksums = {} if checksums is None else checksums
+        if (dataset := repr(config["dataset"])) not in checksums:
+            checksums[dataset] = build(config["dataset"]).checksums()
+        return cls(config, folder_of("out", settings["out"]), checksums[dataset], code)
 
     @property
     def fit_name(self) -> str:

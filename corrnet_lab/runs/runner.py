@@ -6,8 +6,9 @@ import time
 from typing import Any
 
 import corrnet_lab
-from corrnet_lab.data.dataset import Splits
+from corrnet_lab.data.dataset import Data
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.files import write_atomically
 from corrnet_lab.runs import store
 from corrnet_lab.runs.environment import hardware, library_versions
 from corrnet_lab.runs.plan import Plan, build
@@ -33,12 +34,15 @@ def run(plan: Plan) -> Record:
 
 def _compute(plan: Plan, model: Any, task: Any) -> Record:
     data = build(plan.config["dataset"]).load()
+    task.check_data(data)
     model, fit = _fitted(plan, model, data)
     started = time.perf_counter()
     metrics = {name: float(value) for name, value in task.evaluate(model, data).items()}
     for name, value in metrics.items():
         if not math.isfinite(value):
             raise CorrNetLabError(f"The metric {name} came out as {value}, so nothing was recorded.")
+    for name, text in task.files(model, data).items():
+        write_atomically(store.run_folder(plan) / name, text)
     return {
         "name": plan.run_name,
         "config": plan.config,
@@ -53,15 +57,15 @@ def _compute(plan: Plan, model: Any, task: Any) -> Record:
     }
 
 
-def _fitted(plan: Plan, model: Any, data: Splits) -> tuple[Any, Record]:
+def _fitted(plan: Plan, model: Any, data: Data) -> tuple[Any, Record]:
     """The plan's model and the account of its fit, from the store or else made and stored now."""
     folder = store.fit_folder(plan)
     saved, account, checkpoint = (folder / name for name in ("model.safetensors", "fit.json", "checkpoint.safetensors"))
     with store.sole_writer(plan, folder):
         if not (account.exists() and saved.exists()):
-            log.info("Fitting %s on %s rows.", type(model).__name__, f"{len(data.train.labels):,}")
+            log.info("Fitting %s on %s rows.", type(model).__name__, f"{data.train.views[0].shape[0]:,}")
             started = time.perf_counter() - seconds_spent(checkpoint)
-            model.fit(data.train.views, checkpoint=checkpoint)
+            model.fit(data.train.views, unpaired=data.unpaired, checkpoint=checkpoint)
             seconds = time.perf_counter() - started
             model.save(saved)
             write_record(

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
-from corrnet_lab.data.dataset import Split, Splits
+from corrnet_lab.data.dataset import Data, Split, Splits
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 
 VALIDATION_PREFIX = "val_"
@@ -13,16 +14,32 @@ VALIDATION_PREFIX = "val_"
 class Task(ABC):
     """Grades a fitted model on held-out rows."""
 
+    needs: ClassVar[type[Data]] = Splits
+
     def check(self, model: MultiViewModel) -> None:  # noqa: B027
         """Raise CorrNetLabError if `model` cannot do this task. This runs before the fit."""
 
+    def check_data(self, data: Any) -> None:
+        """The same for the data."""
+        if not isinstance(data, self.needs):
+            raise CorrNetLabError(
+                f"This task needs {self.needs.holds}, and the dataset has {data.holds}. Choose another of either."
+            )
+
     @abstractmethod
-    def evaluate(self, model: Any, data: Splits) -> dict[str, float]:
+    def evaluate(self, model: Any, data: Any) -> dict[str, float]:
         """Test metrics under their plain names, and validation metrics under `val_` and the name."""
 
-    def examples(self, model: Any, data: Splits) -> dict[str, Any] | None:
-        """Any outputs that the record should keep for a figure, as JSON values."""
+    def examples(self, model: Any, data: Any) -> dict[str, Any] | None:
+        """Any outputs that the record should keep for a figure, as JSON values.
+
+        A table adds the text under "remark" to its row's label.
+        """
         return None
+
+    def files(self, model: Any, data: Any) -> dict[str, str]:
+        """The text of any further files for the run's folder, by name."""
+        return {}
 
 
 def on_held_out(measure: Callable[[Split], dict[str, float]], data: Splits) -> dict[str, float]:

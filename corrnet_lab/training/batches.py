@@ -1,13 +1,28 @@
 """Shuffled minibatches of paired and unpaired rows."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor
 
 from corrnet_lab.numerics.blocks import Matrix, map_rows
 from corrnet_lab.training.network import Batch
+
+
+def sparse_tensor(matrix: sparse.csr_array, device: torch.device) -> Tensor:
+    entries = matrix.tocoo()
+    places, values = torch.tensor(np.array(entries.coords, np.int64)), entries.data.astype(np.float32)
+    return torch.sparse_coo_tensor(places, values, matrix.shape, device=device, check_invariants=False)
+
+
+class RowSource(Protocol):
+    count: int
+    device: torch.device
+
+    def take(self, index: Tensor) -> Tensor: ...
 
 
 class Rows:
@@ -34,7 +49,7 @@ class Pool:
     rows each time: a tiny batch has meaningless correlations, and would need a graph of its own.
     """
 
-    def __init__(self, views: Sequence[Rows | None], batch_size: int) -> None:
+    def __init__(self, views: Sequence[RowSource | None], batch_size: int) -> None:
         self.views = views
         present = next(rows for rows in views if rows is not None)
         self.n_rows, self.device = present.count, present.device

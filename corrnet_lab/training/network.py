@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 import torch
@@ -18,6 +18,9 @@ class Network(nn.Module, ABC):
     The loop may trace `loss` once and replay it, so it must not branch on a tensor's values. A number
     that users sweep belongs in a buffer: a Python float would be compiled in, anew for each value.
     """
+
+    # The names of any weights that take plain gradient steps, whatever the optimiser.
+    plain_sgd: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def initialize(self, generator: torch.Generator) -> None:

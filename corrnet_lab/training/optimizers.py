@@ -34,6 +34,16 @@ class RMSProp(Rule):
         return gradient * torch.rsqrt(self.square + EPSILON)
 
 
+class AdaGrad(Rule):
+    def __init__(self, parameter: Tensor) -> None:
+        super().__init__(parameter)
+        self.square = nn.Buffer(torch.zeros_like(parameter))
+
+    def forward(self, gradient: Tensor) -> Tensor:
+        self.square.add_(gradient * gradient)
+        return gradient * torch.rsqrt(self.square + EPSILON)
+
+
 class Adam(Rule):
     MEAN_DECAY, SQUARE_DECAY = 0.9, 0.999
 
@@ -53,4 +63,4 @@ class Adam(Rule):
         return mean / (square.sqrt() + EPSILON)
 
 
-OPTIMIZERS: dict[str, type[Rule]] = {"sgd": SGD, "rmsprop": RMSProp, "adam": Adam}
+OPTIMIZERS: dict[str, type[Rule]] = {"sgd": SGD, "rmsprop": RMSProp, "adam": Adam, "adagrad": AdaGrad}

@@ -22,14 +22,11 @@ class FastProducts(TorchFunctionMode):
         return (self._linear if func is functional.linear else func)(*args, **(kwargs or {}))
 
     def _linear(self, input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-        matrix = weight.T
+        matrix = weight.T.to(self.dtype)
         if bias is not None and matrix.shape[1] > matrix.shape[0]:
             # As one more row of the matrix, the bias gets its gradient from a product that runs anyway.
             # That saves a pass over the wide output, and lets the compiler fuse the passes that remain.
-            input, matrix, bias = (
-                functional.pad(input, (0, 1), value=1.0),
-                torch.cat([matrix, bias[None]]),
-                None,
-            )
-        output = (input.to(self.dtype) @ matrix.to(self.dtype)).to(input.dtype)
+            matrix = torch.cat([matrix, bias[None].to(self.dtype)])
+            input, bias = functional.pad(input, (0, 1), value=1.0), None
+        output = (input.to(self.dtype) @ matrix).to(input.dtype)
         return output if bias is None else output + bias

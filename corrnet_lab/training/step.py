@@ -16,7 +16,11 @@ class Step(nn.Module):
     def __init__(self, network: Network, optimizer: str, learning_rate: float) -> None:
         super().__init__()
         self.network, self.compilable = network, optimizer != LBFGS
-        self.rules = nn.ModuleList(OPTIMIZERS[optimizer](weight) for weight in network.parameters() if self.compilable)
+        self.rules = nn.ModuleList(
+            OPTIMIZERS["sgd" if name in network.plain_sgd else optimizer](weight)
+            for name, weight in network.named_parameters()
+            if self.compilable
+        )
         like = next(network.parameters())
         self.learning_rate = nn.Buffer(like.new_tensor(learning_rate))
         # Summed on the device and read once an epoch, so that no step waits for a GPU.

@@ -6,20 +6,23 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import torch
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.autoencoders.network import ACTIVATIONS
-from corrnet_lab.models.base import settings
+from corrnet_lab.models.base import FitInput, settings
 from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.views import check_paired
-from corrnet_lab.numerics.blocks import map_rows
+from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
+from corrnet_lab.numerics.columns import reciprocal
+from corrnet_lab.training.batches import sparse_tensor
 
 AUTHORS_RECIPE = {"tied": True, "optimizer": "rmsprop"}
 STANDARDIZED_RECIPE = {"tied": False, "optimizer": "adam"}
-LEARNING_RATES = {"sgd": 0.01, "rmsprop": 0.01, "adam": 0.003}
+LEARNING_RATES = {"sgd": 0.01, "rmsprop": 0.01, "adam": 0.003, "adagrad": 0.05}
 
 
 @settings
@@ -37,12 +40,15 @@ class SharedCodeAutoencoder(NeuralModel):
             are and decode through a sigmoid. "auto" standardises a view unless it fills [0, 1].
         tied: Whether each decoder is its encoder, transposed.
         activation: "sigmoid", "tanh" or "identity".
+        output_bias: Whether the decoders start at "zeros", as the authors' do, or at the columns' "means". The
+            latter spares a sparse view the epochs in which all weights learn only that most columns are 0.
 
     For `tied`, `optimizer` and `learning_rate`, "auto" is the authors' recipe unless a view is
     standardised. The remaining settings are those of `NeuralModel`.
     """
 
     uses_unpaired = True
+    has_word_vectors = True
 
     n_components: int = 50
     _: KW_ONLY
@@ -50,6 +56,7 @@ class SharedCodeAutoencoder(NeuralModel):
     standardize: bool | str = AUTO
     tied: bool | str = AUTO
     activation: str = "sigmoid"
+    output_bias: str = "zeros"
     epochs: int | str = AUTO
     batch_size: int | str = 100
 
@@ -59,6 +66,7 @@ class SharedCodeAutoencoder(NeuralModel):
         checks.one_of("standardize", self.standardize, AUTO, True, False)
         checks.one_of("tied", self.tied, AUTO, True, False)
         checks.one_of("activation", self.activation, *ACTIVATIONS)
+        checks.one_of("output_bias", self.output_bias, "zeros", "means")
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
         """Both views in their own units, decoded from the code of those views that are not None."""
@@ -74,6 +82,26 @@ class SharedCodeAutoencoder(NeuralModel):
         width = sum(self.n_features_per_view_)
         return [map_rows(partial(rebuild, target), *given.values(), width=width) for target in range(self.n_views)]
 
+    def _prepare(self, network: Any, data: FitInput) -> None:
+        for bias, matrix, moments in zip(network.output_biases, data.views, self.moments_, strict=True):
+            if self.output_bias == "means" and moments is None:  # a standardised view's means are 0
+                # Half a row of each value keeps the bias of a constant column finite.
+                means = (matrix.sum(axis=0, dtype=np.float64) + 0.5) / (matrix.shape[0] + 1)
+                bias.data.copy_(torch.tensor(means).logit())
+
+    def _codes(self, matrix: Matrix, view: int) -> np.ndarray:
+        if isinstance(matrix, np.ndarray) or self.moments_[view]:
+            return super()._codes(matrix, view)
+        # Sparse rows that need no scaling are multiplied as they are, at a cost that their width does not affect.
+        network = self._trained_network()
+        device, width = network.hidden_bias.device, max([self.n_components, *self.recipe_.get("hidden", [])])
+        blocks = (sparse_tensor(matrix[rows], device) for rows in row_blocks(matrix.shape[0], width))
+        return np.concatenate([network.encode(block, view).cpu().numpy() for block in blocks])
+
+    def _word_matrix(self, view: int) -> np.ndarray:
+        matrix, moments = self.tensors_[f"encoders.{view}"], self.moments_[view]
+        return (matrix if moments is None else matrix * reciprocal(moments["std"])).T.copy()
+
     def _autoencoder_recipe(self, kinds: list[str], terms: Sequence[str], corr_weight: float) -> dict[str, Any]:
         standardize, cross_entropy = zip(*map(self._view_recipe, range(self.n_views), kinds), strict=True)
         defaults = STANDARDIZED_RECIPE if any(standardize) else AUTHORS_RECIPE
@@ -83,6 +111,7 @@ class SharedCodeAutoencoder(NeuralModel):
             "terms": list(terms),
             "corr_weight": float(corr_weight),
             "activation": self.activation,
+            "output_bias": self.output_bias,
             "tied": self._chosen("tied", defaults["tied"]),
             "optimizer": optimizer,
             "learning_rate": float(self._chosen("learning_rate", LEARNING_RATES[optimizer])),

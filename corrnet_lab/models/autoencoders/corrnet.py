@@ -23,6 +23,8 @@ class CorrNet(SharedCodeAutoencoder):
         corr_weight: The paper's lambda.
         terms: Any of section 5.6's terms. L1 to L3 are the three above and L4 is the correlation;
             L5 is y from x, L6 x from y, L7 x from x, and L8 y from y.
+        correlate: Whether corr sees the units "after" their activation, as in section 2, or "before" it,
+            as in the authors' code for bags of words.
 
     `SharedCodeAutoencoder` has the other settings, and the departures from the paper.
     """
@@ -30,14 +32,16 @@ class CorrNet(SharedCodeAutoencoder):
     corr_weight: float = 2.0
     _: KW_ONLY
     terms: Sequence[str] = ("L1", "L2", "L3", "L4")
+    correlate: str = "after"
 
     def check_params(self) -> None:
         super().check_params()
         checks.non_negative("corr_weight", self.corr_weight)
         checks.subset("terms", self.terms, TERMS)
+        checks.one_of("correlate", self.correlate, "after", "before")
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return self._autoencoder_recipe(kinds, sorted(self.terms), self.corr_weight)
+        return self._autoencoder_recipe(kinds, sorted(self.terms), self.corr_weight) | {"correlate": self.correlate}
 
     def _build(self) -> list[Network]:
         return [CorrNetNetwork(self.n_features_per_view_, self.recipe_)]

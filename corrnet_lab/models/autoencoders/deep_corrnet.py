@@ -25,6 +25,8 @@ class DeepCorrNet(CorrNet):
     wide stages: here it is `corr_weight * n_components / width`, so that the term keeps its size.
     """
 
+    has_word_vectors = False
+
     _: KW_ONLY
     hidden: Sequence[int] = (500,)
 

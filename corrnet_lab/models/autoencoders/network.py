@@ -26,6 +26,8 @@ RECONSTRUCTION_TERMS = {
     "L8": ((Y,), (Y,)),
 }
 TERMS = sorted([*RECONSTRUCTION_TERMS, CORRELATION_TERM])
+# Above this, copying two views side by side costs more than a second call.
+SHARED_PRODUCT_COLUMNS = 2048
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "sigmoid": torch.sigmoid,
     "tanh": torch.tanh,
@@ -93,18 +95,21 @@ class CorrNetNetwork(ViewLayers, Network):
         projection = cache(lambda view: self.project(batch[view], view))
         code = cache(lambda *sources: self._code([projection(view) for view in sources]))
         jobs = [RECONSTRUCTION_TERMS[term] for term in terms if term != CORRELATION_TERM]
-        # Views that are rebuilt from the same codes and graded alike share one product.
+        # Narrow views that are rebuilt from the same codes and graded alike share one product.
         groups = defaultdict(list)
         for view in (X, Y):
             if stack := tuple(sources for sources, targets in jobs if view in targets):
-                groups[stack, not self.recipe["standardize"][view], self.recipe["cross_entropy"][view]].append(view)
+                alone = view if batch[view].shape[1] > SHARED_PRODUCT_COLUMNS else None
+                grading = not self.recipe["standardize"][view], self.recipe["cross_entropy"][view]
+                groups[stack, grading, alone].append(view)
         parts = []
-        for (stack, sigmoid, cross_entropy), views in groups.items():
+        for (stack, (sigmoid, cross_entropy), _), views in groups.items():
             outputs = self.decode(torch.stack([code(*sources) for sources in stack]), *views)
             target = side_by_side([batch[view] for view in views])
             parts.append(reconstruction_error(outputs, target, sigmoid, cross_entropy))
         if CORRELATION_TERM in terms:
-            parts.append(-self.corr_weight * correlation_sum(code(X), code(Y)))
+            units = projection if self.recipe["correlate"] == "before" else code
+            parts.append(-self.corr_weight * correlation_sum(units(X), units(Y)))
         return sum(parts[1:], parts[0])
 
     def _code(self, projections: list[Tensor]) -> Tensor:

@@ -1,0 +1,2 @@
+source: de
+language: de

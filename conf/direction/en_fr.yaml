@@ -1,0 +1,2 @@
+source: en
+language: fr

@@ -1,0 +1,2 @@
+source: es
+language: es

@@ -1,0 +1,2 @@
+source: fr
+language: fr

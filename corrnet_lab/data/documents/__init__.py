@@ -1,0 +1,1 @@
+"""Parallel text to learn from, and labelled documents in both of its languages."""

@@ -1,0 +1,146 @@
+"""What all cross-language datasets share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from corrnet_lab import checks
+from corrnet_lab.data.cache import cached
+from corrnet_lab.data.dataset import Data, Split
+from corrnet_lab.data.documents.labelled import Documents, Stories
+from corrnet_lab.data.documents.parallel import ENGLISH, LineFiles, ParallelText
+from corrnet_lab.data.reading import read_lines
+from corrnet_lab.data.sources import locate, sha256
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.text.corpus import Corpus
+
+MIN_WORD_COUNT = 2
+
+
+@dataclass(frozen=True)
+class Bilingual(Data):
+    """The views are English and another language. All else is read only if a task asks for it, by language.
+
+    `translated` gives a language's test documents as the user had them translated into the other, or None.
+    """
+
+    holds = "parallel text and documents"
+
+    languages: list[str]
+    documents: Callable[[str], Documents]
+    test_texts: Callable[[str], list[str]]
+    translated: Callable[[str], Corpus | None]
+
+
+@dataclass
+class CrossLanguage(ABC):
+    """Parallel text in English and `language`, and documents of four classes in each.
+
+    Args:
+        merge: How many adjacent sentence pairs form one bag.
+        max_words: The size of each language's vocabulary, taken from the parallel text alone.
+        max_pairs: Use only the first so many pairs, or None.
+        monolingual: Whether models also learn from the documents, without labels and without the test set.
+        parallel: Two line-aligned files, English first, in place of the dataset's own parallel text.
+        translations: A folder in which de_en.txt, say, has the German test documents in English.
+    """
+
+    gives: ClassVar[type[Data]] = Bilingual
+    classes: ClassVar[list[str]]
+    foreign_languages: ClassVar[tuple[str, ...]] = ("de", "fr", "es")
+
+    language: str = "de"
+    merge: int = 5
+    max_words: int = 20_000
+    max_pairs: int | None = None
+    monolingual: bool = False
+    parallel: list[str] | None = None
+    translations: str | None = None
+
+    def __post_init__(self) -> None:
+        checks.one_of("language", self.language, *self.foreign_languages)
+        checks.integer("merge", self.merge, 1)
+        checks.integer("max_words", self.max_words, 2)
+        checks.integer("max_pairs", self.max_pairs, 2, None)
+        checks.one_of("monolingual", self.monolingual, True, False)
+        self.languages = [ENGLISH, self.language]
+        self.text = self.own_text() if self.parallel is None else self._users_text(self.parallel)
+
+    @abstractmethod
+    def own_text(self) -> ParallelText: ...
+
+    @abstractmethod
+    def stories(self, language: str) -> Stories: ...
+
+    @abstractmethod
+    def story_checksums(self, language: str) -> dict[str, str]: ...
+
+    def checksums(self) -> dict[str, str]:
+        checksums = dict(self.text.checksums())
+        for language in self.languages:
+            checksums |= self.story_checksums(language)
+            if path := self._translation_file(language):
+                checksums[path.name] = sha256(path)
+        return checksums
+
+    def load(self) -> Bilingual:
+        pairs = cached(self, [self.languages, self.text.checksums()], self._tokenized_pairs)
+        corpora = [Corpus(**pairs[language]) for language in self.languages]
+        if self.max_pairs:
+            corpora = [corpus.select(np.arange(len(corpus.lengths)) < self.max_pairs) for corpus in corpora]
+        return Bilingual(
+            Split([corpus.frequent(self.max_words, MIN_WORD_COUNT).merged(self.merge) for corpus in corpora]),
+            self.languages,
+            self._documents,
+            self._test_texts,
+            self._translated,
+            unpaired=[self._documents(language).pool for language in self.languages] if self.monolingual else None,
+        )
+
+    def _users_text(self, files: Any) -> LineFiles:
+        if not isinstance(files, list) or len(files) != 2:
+            raise CorrNetLabError(f"parallel={files!r} is not valid. Use two files, such as [text.en,text.de].")
+        return LineFiles(dict(zip(self.languages, map(partial(locate, "parallel"), files), strict=True)))
+
+    def _tokenized_pairs(self) -> dict[str, Any]:
+        corpora = {language: Corpus.from_texts(self.text.sentences(language)) for language in self.languages}
+        # Blank lines at the end of a file shift nothing.
+        lengths = [np.trim_zeros(corpus.lengths, "b") for corpus in corpora.values()]
+        n_pairs = min(len(corpus.lengths) for corpus in corpora.values())
+        if not 1 < max(map(len, lengths)) <= n_pairs:
+            counts = " and ".join(f"{len(each):,} lines in {name}" for name, each in zip(corpora, lengths, strict=True))
+            raise CorrNetLabError(
+                f"The parallel text has {counts}. It needs a line feed after each sentence, and line i of one "
+                "language must translate line i of the other."
+            )
+        both = np.flatnonzero(np.all([corpus.lengths[:n_pairs] for corpus in corpora.values()], axis=0))
+        return {name: vars(each.select(np.isin(np.arange(len(each.lengths)), both))) for name, each in corpora.items()}
+
+    def _documents(self, language: str) -> Documents:
+        identity = [type(self).__name__, language, self.story_checksums(language)]
+        return Documents.of(cached(self, identity, lambda: self.stories(language).tokenized(self.classes)))
+
+    def _test_texts(self, language: str) -> list[str]:
+        return [" ".join(story.text.split()) for story in self.stories(language).test]
+
+    def _translation_file(self, language: str) -> Path | None:
+        if self.translations is None:
+            return None
+        (other,) = set(self.languages) - {language}
+        return locate("translations", Path(str(self.translations), f"{language}_{other}.txt"))
+
+    def _translated(self, language: str) -> Corpus | None:
+        if (path := self._translation_file(language)) is None:
+            return None
+        corpus, expected = Corpus.from_texts(read_lines(path)), len(self._documents(language).test_labels)
+        if not len(np.trim_zeros(corpus.lengths, "b")) <= expected <= len(corpus.lengths):
+            raise CorrNetLabError(
+                f"'{path}' has {len(corpus.lengths):,} lines, and there are {expected:,} test documents. "
+                "Translate, line by line, the files that task=test_documents writes."
+            )
+        return corpus.select(np.arange(len(corpus.lengths)) < expected)

@@ -1,0 +1,84 @@
+"""One language's labelled documents, and their fixed split."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from corrnet_lab.text.corpus import Corpus
+from corrnet_lab.text.tokens import words_of
+
+TEST_SHARE = 0.3
+
+
+class Story(NamedTuple):
+    """`label` is None for a story in none of the classes, which can still serve as monolingual text."""
+
+    text: str
+    label: str | None
+
+
+@dataclass(frozen=True)
+class Stories:
+    """What a reader found. `official` gives any published training set of each size, as indices into `pool`."""
+
+    pool: list[Story]
+    test: list[Story]
+    official: dict[int, list[int]] = field(default_factory=dict)
+
+    @classmethod
+    def split(cls, stories: Iterable[Story]) -> Self:
+        """Hold out 30% of each class for testing, chosen by a hash of the words so that no seed or order matters.
+
+        Only the first of stories with the same words is kept, so that none lies on both sides.
+        """
+        distinct: dict[str, Story] = {}
+        for story in stories:
+            distinct.setdefault(_fingerprint(story), story)
+        classes = defaultdict(list)
+        for _, story in sorted(distinct.items()):
+            classes[story.label].append(story)
+        pool, test = [], []
+        for label, members in classes.items():
+            n_test = 0 if label is None else round(TEST_SHARE * len(members))
+            test += members[:n_test]
+            pool += members[n_test:]
+        return cls(pool, test)
+
+    @classmethod
+    def published(cls, training_sets: Iterable[list[Story]], test: list[Story]) -> Self:
+        """A split that its authors made. The training sets of different sizes may overlap."""
+        index: dict[Story, int] = {}
+        official = {len(each): [index.setdefault(story, len(index)) for story in each] for each in training_sets}
+        return cls(list(index), test, official)
+
+    def tokenized(self, classes: list[str]) -> dict[str, Any]:
+        """The content of `Documents`, as it is cached."""
+        content: dict[str, Any] = {"official": [np.array(rows) for rows in self.official.values()]}
+        for name, stories in (("pool", self.pool), ("test", self.test)):
+            content[name] = vars(Corpus.from_texts(story.text for story in stories))
+            content[f"{name}_labels"] = np.array([classes.index(label) if label else -1 for _, label in stories])
+        return content
+
+
+@dataclass(frozen=True)
+class Documents:
+    """Training and validation documents are drawn from `pool`, in which the label -1 marks an unlabelled one."""
+
+    pool: Corpus
+    pool_labels: np.ndarray
+    test: Corpus
+    test_labels: np.ndarray
+    official: list[np.ndarray]
+
+    @classmethod
+    def of(cls, content: dict[str, Any]) -> Self:
+        corpora: dict[str, Any] = {name: Corpus(**content[name]) for name in ("pool", "test")}
+        return cls(**content | corpora)
+
+
+def _fingerprint(story: Story) -> str:
+    return hashlib.sha256(" ".join(words_of(story.text)).encode()).hexdigest()

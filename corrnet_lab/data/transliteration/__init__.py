@@ -1,0 +1,1 @@
+"""English and Hindi words that may be spellings of each other."""

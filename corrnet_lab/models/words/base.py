@@ -1,0 +1,27 @@
+"""What the models of parallel text share."""
+
+import numpy as np
+
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel
+from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.text.corpus import Corpus
+
+
+class WordModel(MultiViewModel):
+    """Learns from a `Corpus` for each language. The code of a bag is the sum of its words' vectors."""
+
+    has_word_vectors = True
+
+    def _corpora(self, data: FitInput) -> list[Corpus]:
+        corpora = [corpus for corpus in data.corpora if corpus]
+        if len(corpora) < self.n_views:
+            raise CorrNetLabError(f"{type(self).__name__} learns from text, so each view must be a Corpus.")
+        return corpora
+
+    def _encoder(self, view: int) -> Encoder:
+        matrix = self._word_matrix(view)
+        return lambda bags: bags @ matrix
+
+    def _codes(self, matrix: Matrix, view: int) -> np.ndarray:
+        return self._encoder(view)(matrix)

@@ -1,0 +1,116 @@
+from dataclasses import KW_ONLY
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
+from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.neural import NeuralModel
+from corrnet_lab.models.words.base import WordModel
+from corrnet_lab.training.batches import Pool
+from corrnet_lab.training.network import Network
+from corrnet_lab.training.sequences import Sentences
+
+# Every batch is padded to one length, so the rare longer sentences are cut to it.
+UNCUT_SHARE = 0.999
+INITIAL_VARIANCE = 0.1
+
+
+@settings
+class BiCVM(WordModel, NeuralModel):
+    """Bilingual compositional vector model (Hermann and Blunsom 2014).
+
+    With f and g composing sentences from word vectors, and E(a, b) = |f(a) - g(b)|^2 / 2, it minimises the sum
+    over noise sentences b' of max(0, margin + E(a, b) - E(a, b')), in both directions, plus an L2 penalty.
+
+    Unlike theirs, it takes the noise from the same shuffled batch, cuts the longest thousandth of the sentences,
+    and is used through its word vectors, which a task weights like every other model's. Merged sentences count as one.
+
+    Args:
+        composition: "add" sums a sentence's vectors; "bi" sums tanh(x + x') over adjacent words.
+        margin: "auto" is `n_components`.
+        n_noise: Noise sentences for each pair and direction, at most all others in the batch.
+        l2: The weight of half the squared vectors, against the loss of the whole corpus.
+
+    The "auto" optimiser is AdaGrad at 0.05. The remaining settings are those of `NeuralModel`.
+    """
+
+    n_components: int = 40
+    _: KW_ONLY
+    composition: str = "add"
+    margin: float | str = AUTO
+    n_noise: int = 10
+    l2: float = 1.0
+    epochs: int | str = 10
+    batch_size: int | str = 250
+
+    def check_params(self) -> None:
+        super().check_params()
+        checks.one_of("composition", self.composition, "add", "bi")
+        checks.positive("margin", self.margin, AUTO)
+        checks.integer("n_noise", self.n_noise, 1)
+        checks.non_negative("l2", self.l2)
+
+    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
+        return {
+            "standardize": [False] * self.n_views,
+            "optimizer": self._chosen("optimizer", "adagrad"),
+            "learning_rate": float(self._chosen("learning_rate", 0.05)),
+            "n_components": int(self.n_components),
+            "composition": self.composition,
+            "margin": float(self._chosen("margin", self.n_components)),
+            "n_noise": int(self.n_noise),
+            "l2": float(self.l2),
+        }
+
+    def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
+        corpora = self._corpora(data)
+        self.recipe_["n_pairs"] = corpora[0].shape[0]
+        length = max(2, *(int(np.quantile(np.diff(corpus.bounds), UNCUT_SHARE, method="higher")) for corpus in corpora))
+        return [Pool([Sentences(corpus, length, device) for corpus in corpora], self._batch_rows())]
+
+    def _build(self) -> list[Network]:
+        return [BiCVMNetwork(self.n_features_per_view_, self.recipe_)]
+
+    def _word_matrix(self, view: int) -> np.ndarray:
+        return self.tensors_[f"vectors.{view}"]
+
+
+class BiCVMNetwork(Network):
+    def __init__(self, n_words: list[int], recipe: dict[str, Any]) -> None:
+        super().__init__()
+        self.recipe = recipe
+        self.vectors = nn.ParameterList(torch.zeros(size, recipe["n_components"]) for size in n_words)
+        self.margin = nn.Buffer(torch.tensor(recipe["margin"]))
+        self.l2 = nn.Buffer(torch.tensor(recipe["l2"] / recipe["n_pairs"]))
+
+    def initialize(self, generator: torch.Generator) -> None:
+        for matrix in self.vectors:
+            nn.init.normal_(matrix, std=INITIAL_VARIANCE**0.5, generator=generator)
+
+    def encode(self, rows: Tensor, view: int) -> Tensor:
+        return rows @ self.vectors[view]
+
+    def compose(self, sentences: Tensor, view: int) -> Tensor:
+        present = (sentences < len(self.vectors[view]))[..., None]
+        words = functional.embedding(sentences * present[..., 0], self.vectors[view]) * present
+        if self.recipe["composition"] == "add":
+            return words.sum(1)
+        pairs = torch.tanh(words[:, :-1] + words[:, 1:])
+        # The first pair always counts, so that a sentence of one word is the tanh of that word.
+        return pairs[:, 0] + (pairs[:, 1:] * present[:, 2:]).sum(1)
+
+    def loss(self, batch: Any) -> Tensor:
+        first, second = (self.compose(sentences, view) for view, sentences in enumerate(batch))
+        energies = (first.square().sum(1)[:, None] + second.square().sum(1)) / 2 - first @ second.T
+        allowed = self.margin + (first - second).square().sum(1) / 2
+        rows = torch.arange(len(first), device=first.device)
+        distance = (rows - rows[:, None]) % len(rows)
+        noise = (distance > 0) & (distance <= self.recipe["n_noise"])
+        hinges = (allowed[:, None] - energies).relu() + (allowed - energies).relu()
+        penalty = sum(matrix.square().sum() for matrix in self.vectors) / 2
+        return (hinges * noise).sum() / len(rows) + self.l2 * penalty

@@ -1,0 +1,45 @@
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import svd_flip
+
+from corrnet_lab import checks
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.words.base import WordModel
+from corrnet_lab.numerics.canonical import RANK_TOLERANCE
+
+
+@settings
+class CLLSI(WordModel):
+    """Cross-language latent semantic indexing (Dumais, Letsche, Littman and Landauer 1997).
+
+    Each language's binary bags are weighted by idf and scaled to length 1. With both languages side by side,
+    their truncated SVD is U S V', and the rows of V S^power are the word vectors.
+    """
+
+    n_components: int = 40
+    power: float = 0.0
+
+    def check_params(self) -> None:
+        checks.integer("n_components", self.n_components, 1)
+        checks.non_negative("power", self.power)
+
+    def _fit(self, data: FitInput) -> None:
+        idfs = [corpus.inverse_document_frequencies() for corpus in self._corpora(data)]
+        bags = sparse.hstack([normalize(view * idf) for view, idf in zip(data.views, idfs, strict=True)], "csr")
+        if self.n_components >= min(bags.shape):
+            raise CorrNetLabError(
+                f"n_components={self.n_components} must be below both the {bags.shape[0]} bags and their "
+                f"{bags.shape[1]} words."
+            )
+        # The start only sets ARPACK off; the result does not depend on it.
+        start = np.random.default_rng(0).normal(size=min(bags.shape))
+        _, values, axes = sparse.linalg.svds(bags, self.n_components, v0=start, return_singular_vectors="vh")
+        order = np.argsort(-values)
+        values, (_, axes) = values[order], svd_flip(None, axes[order], u_based_decision=False)
+        vectors = axes.T * np.where(values**2 > RANK_TOLERANCE * values[0] ** 2, values**self.power, 0)
+        self.vectors_ = np.split(vectors.astype(np.float32, order="C"), [len(idfs[0])])
+
+    def _word_matrix(self, view: int) -> np.ndarray:
+        return self.vectors_[view]

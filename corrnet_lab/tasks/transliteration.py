@@ -1,0 +1,52 @@
+import numpy as np
+from sklearn.metrics import precision_recall_curve, precision_recall_fscore_support
+
+from corrnet_lab.data.dataset import Split
+from corrnet_lab.data.transliteration.pairs import MiningTest, WordPairs
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.numerics.columns import reciprocal, unit_correlations
+from corrnet_lab.tasks.base import Task
+
+
+class Transliteration(Task):
+    """Whether an English and a Hindi word are spellings of each other (Chandar et al. 2016, section 8).
+
+    A pair's score is Pearson's correlation across the units of its two codes. Pairs above the threshold with the
+    best F1 on the tuning pairs count as transliterations. Precision, recall and F1 are in percent, for the mining
+    test and, under `look_alike_`, for one whose false pairs are spelt much like the true ones.
+    """
+
+    needs = WordPairs
+
+    def check(self, model: MultiViewModel) -> None:
+        if getattr(model, "n_components", None) == 1:
+            raise CorrNetLabError("n_components=1 leaves no correlation across units. Use 2 or more.")
+
+    def evaluate(self, model: MultiViewModel, data: WordPairs) -> dict[str, float]:
+        metrics: dict[str, float] = {}
+        for prefix, test in (("", data.mining), ("look_alike_", data.look_alikes)):
+            tested, tuned = _grade(model, test)
+            metrics |= {prefix + name: value for name, value in tested.items()} | {f"val_{prefix}f1": tuned}
+        return metrics | {"val_mean_f1": (metrics["val_f1"] + metrics["val_look_alike_f1"]) / 2}
+
+
+def _grade(model: MultiViewModel, test: MiningTest) -> tuple[dict[str, float], float]:
+    """The test's metrics, and the F1 on the tuning pairs."""
+    threshold, tuned = best_threshold(_correlations(model, test.tuning), test.tuning.labels)
+    chosen = _correlations(model, test.test) >= threshold
+    scores = precision_recall_fscore_support(test.test.labels, chosen, average="binary", zero_division=0)
+    metrics = {name: 100 * score for name, score in zip(("precision", "recall", "f1"), scores, strict=False)}
+    return metrics | {"threshold": threshold}, 100 * tuned
+
+
+def _correlations(model: MultiViewModel, pairs: Split) -> np.ndarray:
+    return unit_correlations(*(code.T for code in model.transform(pairs.views)))
+
+
+def best_threshold(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
+    """Midway between the lowest score that the best F1 accepts and the next one below it, and that F1."""
+    precision, recall, thresholds = precision_recall_curve(labels, scores)
+    f1 = (2 * precision * recall * reciprocal(precision + recall))[:-1]
+    best = f1.argmax()
+    return float(thresholds[max(best - 1, 0) : best + 1].mean()), float(f1[best])

@@ -1,0 +1,71 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from corrnet_lab import checks
+from corrnet_lab.data.documents.base import Bilingual
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.tasks.base import Task
+from corrnet_lab.text.tokens import words_of
+
+
+@dataclass
+class Words(Task):
+    """The words nearest to each query in both languages (Chandar et al. 2016, Table 9), and all word vectors.
+
+    The queries are in `source`. The vectors go to the run's folder, in word2vec's text format.
+    """
+
+    needs = Bilingual
+
+    source: str = "en"
+    queries: Sequence[str] = ()
+    n_words: int = 8
+
+    def __post_init__(self) -> None:
+        # The command line turns a query such as 1999 into a number.
+        queries = self.queries if isinstance(self.queries, list | tuple) else [self.queries]
+        self.queries = [" ".join(words_of(str(query))) or str(query) for query in queries]
+        checks.integer("n_words", self.n_words, 1)
+
+    def check(self, model: MultiViewModel) -> None:
+        if not model.has_word_vectors:
+            raise CorrNetLabError(f"{type(model).__name__} has no word vectors. Use model=corrnet or model=cl_lsi.")
+
+    def check_data(self, data: Bilingual) -> None:
+        super().check_data(data)
+        checks.one_of("source", self.source, *data.languages)
+        words = data.train.views[data.languages.index(self.source)].words
+        if unknown := [query for query in self.queries if query not in words]:
+            raise CorrNetLabError(
+                f"The query {unknown[0]!r} is not among the {len(words):,} words of the vocabulary for "
+                f"{self.source!r}. Change task.queries, or the direction for a query in the other language."
+            )
+
+    def evaluate(self, model: Any, data: Bilingual) -> dict[str, float]:
+        return {f"words_{name}": len(view.words) for name, view in zip(data.languages, data.train.views, strict=True)}
+
+    def examples(self, model: Any, data: Bilingual) -> dict[str, Any]:
+        vectors = dict(zip(data.languages, model.word_vectors(), strict=True))
+
+        def nearest(query: str) -> dict[str, list[str]]:
+            return {name: each.nearest(vectors[self.source][query], self.n_words) for name, each in vectors.items()}
+
+        return {"nearest": {query: nearest(query) for query in self.queries}}
+
+    def files(self, model: Any, data: Bilingual) -> dict[str, str]:
+        vectors = zip(data.languages, model.word_vectors(), strict=True)
+        return {f"vectors_{language}.txt": each.word2vec_text() for language, each in vectors}
+
+
+class TestDocuments(Task):
+    """Writes each language's test documents, one to a line, for the user's own translation system."""
+
+    needs = Bilingual
+
+    def evaluate(self, model: Any, data: Bilingual) -> dict[str, float]:
+        return {f"documents_{language}": len(data.documents(language).test_labels) for language in data.languages}
+
+    def files(self, model: Any, data: Bilingual) -> dict[str, str]:
+        return {f"{name}.txt": "".join(text + "\n" for text in data.test_texts(name)) for name in data.languages}

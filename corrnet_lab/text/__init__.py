@@ -1,0 +1,1 @@
+"""Tokens, corpora, word alignments and word vectors."""
