@@ -3,7 +3,7 @@ import json
 import pytest
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
-from samples import MODELS
+from samples import ALL_MODELS
 
 from corrnet_lab.cli.bundled import CONF, EXPERIMENTS
 
@@ -44,6 +44,7 @@ def test_help_lists_models_datasets_tasks_and_experiments(cli):
         ("model.epochs=2 model.optimizer=sgd model.learning_rate=1e4", "Training diverged"),
         ("-m +experiment=tabel3", "Did you mean 'table3'?"),
         ("-m experiment=figure4 model.n_components=5", "is the axis of"),
+        ("direction=de_en", "This task has no direction"),
         ("tuned=typo", "no tuned settings 'typo'"),
         ("-m experiment=tabel3", "Did you mean 'table3'?"),
         ("-m experiment=table3 sed=1", "Did you mean 'seed'?"),
@@ -67,7 +68,7 @@ def test_a_mistake_gets_a_short_remedy_and_no_result(cli, tmp_path, arguments, m
     assert not list(tmp_path.rglob("*.json"))
 
 
-@pytest.mark.parametrize("model_class", MODELS)
+@pytest.mark.parametrize("model_class", ALL_MODELS)
 def test_each_model_has_a_config_with_all_its_settings_at_their_defaults(model_class):
     with initialize_config_dir(str(CONF), version_base="1.3"):
         composed = [compose("config", [f"model={file.stem}"]) for file in (CONF / "model").glob("*.yaml")]

@@ -83,6 +83,7 @@ def test_every_experiment_runs_on_stand_in_data_and_says_so(cli):
     with pytest.warns(UserWarning, match="The data has only"):
         code, _, err = cli("-m", "experiment=all", *quick)
     assert code == 0, err
+    assert "another kind of dataset: table8, table9, table10, table11, figure5" in err
     names = [f"table{number}" for number in range(1, 8)] + ["figure3", "figure4"]
     page = Path("results/README.md").read_text()
     for name in names:
@@ -142,6 +143,8 @@ def test_someone_elses_readme_is_left_alone(cli):
         ("tolerance: 1", "claims: [{says: so, above: [[CCA, Nets]]}]", "'Nets' is unknown"),
         ("[model=cca]", "[seed=1]", "List the seeds"),
         ("tolerance: 1", "figure: reconstructions", "task.examples=true"),
+        ("Sum: sum_correlation", "Sum: {mean_of: [Sum]}", "'Sum' is unknown"),
+        ("Sum: sum_correlation", "Sum: {panel: Other}", "either a metric or mean_of"),
         ("tolerance: 1", "seeds: [0, 0]", "repeat"),
     ],
 )

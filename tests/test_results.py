@@ -1,5 +1,6 @@
 """What is committed under results/ and conf/tuned/ follows from its records."""
 
+import json
 import shlex
 import shutil
 from pathlib import Path
@@ -15,7 +16,7 @@ from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.planning import by_key
 from corrnet_lab.data.mnist import MNIST
 from corrnet_lab.reports.experiment import read_experiment
-from corrnet_lab.reports.results import Results
+from corrnet_lab.reports.results import Results, key_of
 from corrnet_lab.runs.plan import build
 
 RESULTS = Path(__file__).parents[1] / "results"
@@ -35,16 +36,22 @@ def test_the_committed_tables_and_page_are_rebuilt_from_their_records_without_da
 
 
 @pytest.mark.parametrize("file", sorted(EXPERIMENTS.glob("*.yaml")), ids=lambda file: file.stem)
-def test_every_cell_was_measured_on_the_papers_data_with_todays_settings(file):
+def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file):
     experiment = read_experiment(file)
+    results = Results.read(file.stem, experiment, RESULTS)
+    # Only an experiment that has a switch to the paper's data may be committed on a stand-in.
+    assert {(cell.problem, cell.stand_in) for cell in results.cells()} == {(None, bool(experiment.paper_data.settings))}
     with initialize_config_dir(str(CONF), version_base="1.3"):
         expansion = Expansion([])
-        for cell in Results.read(file.stem, experiment, RESULTS).cells():
-            assert (cell.problem, cell.stand_in) == (None, False)
-            plans = expansion.plans(cell.place.overrides, experiment.seeds)
-            assert [(record["config"], record["data"]) for record in cell.records] == [
-                (plan.config, plan.checksums) for plan in plans
-            ]
+        for overrides in experiment.runs():
+            assert [
+                (with_later_settings(each["config"]), each["data"]) for each in results.runs[key_of(overrides)]
+            ] == [(plan.config, plan.checksums) for plan in expansion.plans(overrides, experiment.seeds)]
+
+
+def with_later_settings(config):
+    """A record made before a setting existed was made at that setting's default."""
+    return config | {"model": json.loads(json.dumps(build(config["model"]).get_params())) | config["model"]}
 
 
 @pytest.mark.parametrize("file", TUNED, ids=lambda file: "/".join(file.with_suffix("").parts[-3:]))
@@ -56,7 +63,7 @@ def test_tuned_settings_won_their_sweep_on_validation_data(file):
 
     name = file.relative_to(CONF / "tuned").with_suffix("").as_posix()
     given = by_key(shlex.split(tuned.tuned_by))
-    chosen = [f"{group}={given[group]}" for group in ("task", "dataset", "model") if group in given]
+    chosen = [f"{group}={given[group]}" for group in ("task", "dataset", "model", "direction") if group in given]
     with initialize_config_dir(str(CONF), version_base="1.3"):
         config = compose("config", chosen + [f"tuned={name}"] * name.startswith("rows/"))
     assert config.tuned_by == tuned.tuned_by

@@ -5,10 +5,12 @@ from functools import cache
 
 from hydra import compose
 from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.utils import get_class
 from omegaconf import DictConfig
 
 from corrnet_lab.cli.explain import explain
-from corrnet_lab.cli.planning import plan_of
+from corrnet_lab.cli.planning import by_key, plan_of
+from corrnet_lab.data.dataset import kind_of
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs.plan import Plan
 
@@ -37,7 +39,8 @@ class Expansion:
                 self.shared.append(text)
         self.unused = set(self.per_row)
         self._compose = cache(lambda *given: compose("config", list(given)))
-        self.config: DictConfig = self._compose(*self.shared)
+        self._checksums: dict[str, dict[str, str]] = {}
+        self.config: DictConfig = self._compose(*(text for text in self.shared if text not in self.changes))
 
     def plans(self, row: Sequence[str], seeds: list[int]) -> list[Plan]:
         """One plan for each seed, or a single one where the seed changes nothing."""
@@ -50,13 +53,21 @@ class Expansion:
             plans: dict[str, Plan] = {}
             for seed in self.seeds or seeds:
                 config.seed = seed
-                plan = plan_of(config, overrides)
+                plan = plan_of(config, overrides, self._checksums)
                 plans.setdefault(repr([plan.fit_name, plan.config["task"]]), plan)
         except Exception as error:
             if (message := explain(error)) is None:
                 raise
             raise CorrNetLabError(f"In the row with {' '.join(row)}: {message}") from error
         return list(plans.values())
+
+    def suits(self, row: Sequence[str]) -> bool:
+        """Whether any dataset that the user chose is of the same kind as the row's own."""
+        if "dataset" not in (given := by_key(self.shared)) or "task" in given:
+            return True
+        task = [override for override in row if override.startswith("task=")]
+        own, chosen = (get_class(self._compose(*task, *more).dataset._target_) for more in ([], self.shared))
+        return kind_of(own) is kind_of(chosen)
 
     def check_all_used(self) -> None:
         if self.unused:

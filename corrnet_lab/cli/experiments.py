@@ -35,7 +35,7 @@ def run_experiments(names: str, overrides: list[str], train: bool) -> None:
             folder_of("out", expansion.config.out) / "results",
         )
         if train:
-            everything = _measure(experiments, expansion)
+            everything = _measure(_suited(experiments, expansion) if names == "all" else experiments, expansion)
         elif expansion.changes:
             raise CorrNetLabError(f"report= runs nothing, so {expansion.changes[0]!r} cannot apply. Use experiment=.")
         else:
@@ -75,16 +75,27 @@ def _files(names: str) -> dict[str, Path]:
     return files
 
 
+def _suited(experiments: dict[str, Experiment], expansion: Expansion) -> dict[str, Experiment]:
+    """Those whose task can use the dataset that the user named."""
+    suited = {name: each for name, each in experiments.items() if expansion.suits(each.runs()[0])}
+    if left_out := [name for name in experiments if name not in suited]:
+        print(f"Left out, since they need another kind of dataset: {', '.join(left_out)}.", file=sys.stderr)
+    return suited
+
+
 def _measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[Results]:
     for experiment in experiments.values():
-        if experiment.axis and experiment.axis.setting in by_key(expansion.changes):
-            raise CorrNetLabError(f"{experiment.axis.setting} is the axis of {experiment.title!r}; leave it out.")
+        if fixed := experiment.varied() & by_key(expansion.changes).keys():
+            raise CorrNetLabError(f"{min(fixed)} is the axis of {experiment.title!r}; leave it out.")
+        if not expansion.suits(experiment.runs()[0]):
+            dataset = by_key(expansion.changes)["dataset"]
+            raise CorrNetLabError(f"{experiment.title!r} needs another kind of data than dataset={dataset}.")
     plans = {
         name: {
-            key_of(overrides): expansion.plans(overrides, experiment.seeds)
-            for overrides in dict.fromkeys(place.overrides for place in experiment.places())
+            key_of(row): expansion.plans([*row, *each.paper_data.overrides_after(expansion.changes)], each.seeds)
+            for row in each.runs()
         }
-        for name, experiment in experiments.items()
+        for name, each in experiments.items()
     }
     expansion.check_all_used()
     labelled = [(f"{name}: {key}", plan) for name in plans for key, seeds in plans[name].items() for plan in seeds]

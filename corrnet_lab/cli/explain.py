@@ -17,6 +17,8 @@ def explain(error: BaseException) -> str | None:
         return f"There is no {group} {name!r}. {suggest(name, error.options)}"
     if isinstance(error, OverrideParseException):
         return f"Cannot read {error.override!r}. Write NAME=VALUE, quoting ( ) = and accents: \"out='a (1)'\"."
+    if isinstance(error, HydraException) and "override 'direction'" in str(error):
+        return "This task has no direction. Leave direction= out, or use task=cldc or task=words."
     if isinstance(error, HydraException | OmegaConfBaseException):
         return _unknown_setting(error) or _first_lines(error)
     if isinstance(error, CorrNetLabError | OSError):

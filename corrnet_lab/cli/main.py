@@ -62,8 +62,15 @@ def job(config: DictConfig) -> None:
         sweep_job(config)
         return
     plan = plan_of(config, HydraConfig.get().overrides.task)
-    for name, value in run(plan)["metrics"].items():
+    record = run(plan)
+    for name, value in record["metrics"].items():
         print(f"{name:<28}{value:>10.4f}")
+    examples = record["examples"] or {}
+    for query, by_language in examples.get("nearest", {}).items():
+        for language, words in by_language.items():
+            print(f"{f'{query} ({language})':<27} {', '.join(words)}")
+    if "remark" in examples:
+        print(f"Measured with: {examples['remark']}")
     print(f"Run folder: {store.run_folder(plan)}")
 
 

@@ -11,7 +11,7 @@ from corrnet_lab.runs.plan import Plan
 SETTINGS = ("seed", "device", "out", "results", "workers", "rank_by")
 
 
-def plan_of(config: DictConfig, overrides: Sequence[str]) -> Plan:
+def plan_of(config: DictConfig, overrides: Sequence[str], checksums: dict[str, Any] | None = None) -> Plan:
     # Most runs have no tuned file, so Hydra passes over a missing one, even one that was asked for.
     if (tuned := by_key(overrides).get("tuned", "off")) != "off" and not config.tuned_by:
         raise CorrNetLabError(
@@ -20,7 +20,7 @@ def plan_of(config: DictConfig, overrides: Sequence[str]) -> Plan:
     for key in by_key([override for override in overrides if override.startswith("+")]):
         if isinstance(config.get(key), str | int | float) and key not in SETTINGS:
             raise CorrNetLabError(f"Nothing reads the setting {key!r}. A model's settings are model.NAME.")
-    return Plan.of(cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True)))
+    return Plan.of(cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True)), checksums)
 
 
 def by_key(overrides: Sequence[str]) -> dict[str, str]:

@@ -23,17 +23,19 @@ from corrnet_lab.runs.runner import run
 def sweep_job(config: DictConfig) -> None:
     """A failure is reported now, and stops no other job."""
     hydra, metrics = HydraConfig.get(), {}
-    overrides, rank_by = list(hydra.overrides.task), str(config.rank_by)
+    overrides, rank_by = list(hydra.overrides.task), str(config.rank_by or "")
     label = f"#{hydra.job.num} {' '.join(overrides)}"
     try:
-        if not rank_by.startswith("val_"):
+        if rank_by and not rank_by.startswith("val_"):
             raise CorrNetLabError(f"rank_by={rank_by!r} is not a validation metric. Use one that starts with val_.")
         plan = plan_of(config, overrides)
-        if rank_by not in (measured := run(plan)["metrics"]):
+        measured = run(plan)["metrics"]
+        if rank_by and rank_by not in measured:
             choices = [name for name in measured if name.startswith("val_")]
             raise CorrNetLabError(f"This task has no metric rank_by={rank_by!r}. {suggest(rank_by, choices)}")
         metrics = measured
-        print(f"{label}: {rank_by} {metrics[rank_by]:.4f}\nRun folder: {store.run_folder(plan)}", flush=True)
+        score = f": {rank_by} {metrics[rank_by]:.4f}" if rank_by else ""
+        print(f"{label}{score}\nRun folder: {store.run_folder(plan)}", flush=True)
     except Exception as error:
         print(f"error: {label}: {describe(error)}", file=sys.stderr)
     outcome = {"overrides": by_key(overrides), "rank_by": rank_by, "metrics": metrics}

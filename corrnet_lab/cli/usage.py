@@ -17,6 +17,7 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
 {lists}
 Settings
   seed=0  device=auto|cpu|cuda  out=outputs  results=results  model.NAME=VALUE  dataset.NAME=VALUE
+  direction=en_de|de_en|en_fr|fr_en|en_es|es_en (document tasks)
   tuned=off  rank_by=val_METRIC (sweeps)  workers=auto (experiments)
 
 CORRNET_DATA names folders to search for data before downloading. --hydra-help lists Hydra's own flags.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import yaml
-from omegaconf import OmegaConf
+from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from corrnet_lab.errors import CorrNetLabError, suggest
@@ -25,6 +25,37 @@ class Row:
 
 
 @dataclass
+class Column:
+    """A `metric` of runs with further `overrides`, or else the `mean_of` earlier columns, seed by seed.
+
+    Columns that name another `panel` go into a block of their own.
+    """
+
+    metric: str = ""
+    overrides: list[str] = field(default_factory=list)
+    mean_of: list[str] = field(default_factory=list)
+    panel: str = ""
+
+
+@dataclass
+class PaperData:
+    """For an experiment that runs on a stand-in by default.
+
+    `settings` are the overrides, or just their keys, that switch to the paper's data and say where it is.
+    `overrides` apply to all rows after such a switch.
+    """
+
+    settings: list[str] = field(default_factory=list)
+    overrides: list[str] = field(default_factory=list)
+
+    def allows(self, change: str) -> bool:
+        return change in self.settings or change.partition("=")[0] in self.settings
+
+    def overrides_after(self, changes: Sequence[str]) -> list[str]:
+        return self.overrides if any(change in self.settings for change in changes) else []
+
+
+@dataclass
 class Claim:
     """In each pair of `above`, the first row beats the second, in `columns` or else in all columns."""
 
@@ -35,11 +66,12 @@ class Claim:
 
 @dataclass
 class Axis:
-    """Repeats every column for each value of one setting."""
+    """Repeats every column for each value of one `setting`, or else for each value of {x} in its metric."""
 
     label: str
-    setting: str
     values: list[int | float]
+    setting: str | None = None
+    log: bool = False
 
 
 class Place(NamedTuple):
@@ -60,9 +92,9 @@ class Place(NamedTuple):
 @dataclass
 class Experiment:
     title: str
-    # The class of the paper's dataset. Cells that were measured on any other are labelled as stand-ins.
-    dataset: str
-    columns: dict[str, str]
+    # The classes of the paper's dataset. Cells that were measured on any other are labelled as stand-ins.
+    dataset: list[str]
+    columns: dict[str, Column]
     rows: dict[str, Row]
     overrides: list[str] = field(default_factory=list)
     seeds: list[int] = field(default_factory=lambda: [0, 1, 2])
@@ -74,33 +106,55 @@ class Experiment:
     notes: list[str] = field(default_factory=list)
     axis: Axis | None = None
     figure: str | None = None
+    paper_data: PaperData = field(default_factory=PaperData)
+    # The published nearest words, by query and language. With these, the table shows words, not its columns.
+    nearest: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
     def places(self) -> list[Place]:
-        points: Sequence[tuple[float | None, list[str]]]
-        points = [(x, [f"{self.axis.setting}={x}"]) for x in self.axis.values] if self.axis else [(None, [])]
+        values: Sequence[float | None] = self.axis.values if self.axis else [None]
+        setting = self.axis and self.axis.setting
         return [
             Place(
                 label,
                 measure,
                 x,
-                row.metrics[index] if index < len(row.metrics) else metric,
-                (*self.overrides, *row.overrides, *at_x),
+                (row.metrics[index] if index < len(row.metrics) else column.metric).replace("{x}", str(x)),
+                (*self.overrides, *row.overrides, *column.overrides, *([f"{setting}={x}"] if setting else [])),
                 row.paper[index] if index < len(row.paper) else None,
             )
             for label, row in self.rows.items()
-            for index, (measure, metric) in enumerate(self.columns.items())
-            for x, at_x in points
+            for index, (measure, column) in enumerate(self.columns.items())
+            for x in values
         ]
+
+    def runs(self) -> list[tuple[str, ...]]:
+        """The overrides of each run that the cells need."""
+        return list(dict.fromkeys(place.overrides for place in self.places() if place.metric))
+
+    def varied(self) -> set[str]:
+        """The settings that tell its columns apart, and that a user therefore cannot fix."""
+        keys = {override.partition("=")[0] for column in self.columns.values() for override in column.overrides}
+        return keys | ({self.axis.setting} if self.axis and self.axis.setting else set())
 
 
 def read_experiment(path: Path) -> Experiment:
     try:
-        merged = OmegaConf.merge(OmegaConf.structured(Experiment), OmegaConf.load(path))
+        merged = OmegaConf.merge(OmegaConf.structured(Experiment), _in_full(OmegaConf.load(path)))
         experiment = cast(Experiment, OmegaConf.to_object(merged))
         _check(experiment)
     except (OmegaConfBaseException, yaml.YAMLError, TypeError, ValueError) as error:
         raise CorrNetLabError(f"'{path}' is not a valid experiment: {' '.join(str(error).split())}") from error
     return experiment
+
+
+def _in_full(given: Any) -> Any:
+    """A file may give one dataset for a list of them, and a metric for a whole column."""
+    if isinstance(given, DictConfig):
+        if isinstance(given.get("dataset"), str):
+            given.dataset = [given.dataset]
+        if isinstance(given.get("columns"), DictConfig):
+            given.columns = {key: {"metric": to} if isinstance(to, str) else to for key, to in given.columns.items()}
+    return given
 
 
 def _check(experiment: Experiment) -> None:
@@ -115,11 +169,17 @@ def _check(experiment: Experiment) -> None:
             raise ValueError(f"the row {place.row!r} sets seed=. List the seeds under `seeds`.")
         if experiment.figure == "reconstructions" and "task.examples=true" not in place.overrides:
             raise ValueError("a figure of reconstructions needs the override task.examples=true.")
+        if experiment.nearest and ("task=words" not in place.overrides or len(experiment.rows) > 1):
+            raise ValueError("a table of nearest words needs one row, and the override task=words.")
     for label, row in experiment.rows.items():
         if max(len(row.paper), len(row.metrics)) > len(experiment.columns):
             raise ValueError(f"the row {label!r} has more values than there are columns.")
     named: list[tuple[str, Sequence[str]]] = [(experiment.figure, FIGURES)] if experiment.figure else []
     named += [(column, tuple(experiment.columns)) for column in experiment.decimals]
+    for index, (label, column) in enumerate(experiment.columns.items()):
+        if bool(column.metric) == bool(column.mean_of):
+            raise ValueError(f"the column {label!r} needs either a metric or mean_of.")
+        named += [(part, tuple(experiment.columns)[:index]) for part in column.mean_of]
     for claim in experiment.claims:
         named += [(row, tuple(experiment.rows)) for higher, lower in claim.above for row in (higher, lower)]
         named += [(column, tuple(experiment.columns)) for column in claim.columns]

@@ -28,17 +28,21 @@ def figure_files(results: Results) -> dict[str, bytes]:
 
 def _lines(results: Results) -> Figure:
     """A panel for each column and a line for each row, with bars of one standard deviation."""
-    experiment, cells = results.experiment, [cell for cell in results.cells() if not cell.problem]
-    assert experiment.axis
+    experiment, axis = results.experiment, results.experiment.axis
+    assert axis
     figure = Figure(figsize=(5 * len(experiment.columns), 4.4), layout="constrained")
     panels = figure.subplots(1, len(experiment.columns), sharey=True, squeeze=False)[0]
     for panel, measure in zip(panels, experiment.columns, strict=True):
-        for (label, row), marker in zip(experiment.rows.items(), cycle("os^Dvx"), strict=False):
-            points = [cell for cell in cells if (cell.place.row, cell.place.measure) == (label, measure)]
-            x, y, bars = np.reshape([(cell.place.x, cell.mean, cell.std or 0) for cell in points], (-1, 3)).T
-            shown = label if len(points) == len(experiment.axis.values) else f"{label} (incomplete)"
-            panel.errorbar(x, y, bars, label=shown, marker=marker, capsize=2, linestyle="--" if row.extra else "-")
-        panel.set(title=measure, xlabel=experiment.axis.label, xticks=experiment.axis.values)
+        for (name, row), marker in zip(experiment.rows.items(), cycle("os^Dvx"), strict=False):
+            cells = [cell for cell in results.cells() if (cell.place.row, cell.place.measure) == (name, measure)]
+            points = np.array([(cell.place.x, cell.mean, cell.std or 0) for cell in cells if cell.values])
+            label = results.label(name) + " (incomplete)" * any(cell.problem for cell in cells)
+            style = "--" if row.extra else "-"
+            panel.errorbar(*points.reshape(-1, 3).T, label=label, marker=marker, capsize=2, linestyle=style)
+        reached = sorted({cell.place.x or 0 for cell in results.cells() if cell.values}) or axis.values
+        panel.set(title=measure, xlabel=axis.label, xscale="log" if axis.log else "linear")
+        panel.set_xticks(reached, map(str, reached))
+        panel.minorticks_off()
         panel.grid(alpha=0.3)
     panels[0].set_ylim(bottom=min(0, panels[0].get_ylim()[0]))
     panels[0].legend()

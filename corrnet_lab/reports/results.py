@@ -4,6 +4,7 @@ import shlex
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -11,21 +12,25 @@ from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.reports.experiment import Experiment, Place
 from corrnet_lab.runs.records import Record, read_record, write_record
 
-FAILED, MISSING = "failed", "missing"
+FAILED, MISSING, BEYOND_DATA = "failed", "missing", "n/a"
 
 
 @dataclass(frozen=True)
 class Cell:
-    """`problem` is FAILED if any seed failed: a mean over the seeds that happened to work would mislead."""
+    """`problem` is FAILED if any seed failed: a mean over the seeds that happened to work would mislead.
+
+    A cell with neither a problem nor `values` lies further along its axis than the data reaches.
+    """
 
     place: Place
     records: list[Record]
+    values: list[float]
     problem: str | None
     stand_in: bool
 
     @property
-    def values(self) -> list[float]:
-        return [] if self.problem else [record["metrics"][self.place.metric] for record in self.records]
+    def blank(self) -> str:
+        return self.problem or BEYOND_DATA
 
     @property
     def mean(self) -> float:
@@ -73,18 +78,39 @@ class Results:
         return Path(self.source).stem
 
     def cells(self) -> list[Cell]:
-        return [self._cell(place) for place in self.experiment.places()]
+        return self._cells
+
+    @cached_property
+    def _cells(self) -> list[Cell]:
+        cells: dict[tuple[str, str, float | None], Cell] = {}
+        for place in self.experiment.places():
+            parts = [cells[place.row, part, place.x] for part in self.experiment.columns[place.measure].mean_of]
+            cells[place.row, place.measure, place.x] = _mean_of(parts, place) if parts else self._cell(place)
+        return list(cells.values())
+
+    def label(self, row: str) -> str:
+        """A row's name, with whatever its task remarked on how it was measured."""
+        records = (record for cell in self.cells() if cell.place.row == row for record in cell.records)
+        remarks = {remark for record in records if (remark := (record.get("examples") or {}).get("remark"))}
+        return row + (f" ({'; '.join(sorted(remarks))})" if remarks else "")
 
     def _cell(self, place: Place) -> Cell:
         records = self.runs.get(key_of(place.overrides), [])
         measured = [record for record in records if "error" not in record]
-        for record in measured:
-            if place.metric not in record["metrics"]:
-                remedy = suggest(place.metric, record["metrics"])
-                raise CorrNetLabError(f"{self.name}: the row {place.row!r} has no metric {place.metric!r}. {remedy}")
         problem = MISSING if not records else FAILED if len(measured) < len(records) else None
+        values = [value for record in measured if (value := self._value(place, record)) is not None]
         datasets = {record["config"]["dataset"]["_target_"].rpartition(".")[2].lower() for record in measured}
-        return Cell(place, records, problem, bool(datasets - {self.experiment.dataset.lower()}))
+        stand_in = bool(datasets - {name.lower() for name in self.experiment.dataset})
+        return Cell(place, records, [] if problem else values, problem, stand_in)
+
+    def _value(self, place: Place, record: Record) -> float | None:
+        metrics, axis = record["metrics"], self.experiment.axis
+        if place.metric in metrics:
+            return metrics[place.metric]
+        if axis and any(place.metric.replace(str(place.x), str(x)) in metrics for x in axis.values):
+            return None
+        remedy = suggest(place.metric, metrics)
+        raise CorrNetLabError(f"{self.name}: the row {place.row!r} has no metric {place.metric!r}. {remedy}")
 
     @property
     def title(self) -> str:
@@ -94,6 +120,14 @@ class Results:
     @property
     def command(self) -> str:
         return shlex.join(["python", "run.py", "-m", f"experiment={self.source}", *self.changes])
+
+
+def _mean_of(parts: list[Cell], place: Place) -> Cell:
+    problem = next((part.problem for part in parts if part.problem), None)
+    n_seeds = max(len(part.values) for part in parts)
+    # A part that has no randomness ran once, and counts for every seed.
+    by_seed = zip(*(part.values * (n_seeds if len(part.values) == 1 else 1) for part in parts), strict=False)
+    return Cell(place, [], list(map(statistics.fmean, by_seed)), problem, any(part.stand_in for part in parts))
 
 
 def key_of(overrides: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ ERRORS = ("_norm", "_mse")
 
 @dataclass(frozen=True)
 class Job:
-    """`metrics` is empty for a job that failed."""
+    """`metrics` is empty for a job that failed, and `rank_by` for a task that has no score."""
 
     overrides: dict[str, str]
     rank_by: str
@@ -21,14 +21,14 @@ class Job:
 
 
 def summarize(jobs: list[Job]) -> pd.DataFrame:
-    """Means and standard deviations over seeds, best first. Each task and dataset has its own ranking."""
+    """Means and standard deviations over seeds, best first. Each task, dataset and direction has its own ranking."""
     settings = pd.DataFrame([job.overrides for job in jobs]).fillna("")
     varied = [name for name in settings if name != "seed" and settings[name].nunique() > 1]
     groups: dict[tuple[str, ...], list[Job]] = {}
     for job in jobs:
         groups.setdefault(tuple(job.overrides.get(name, "") for name in varied), []).append(job)
     table = pd.DataFrame([dict(zip(varied, key, strict=True)) | _line(group) for key, group in groups.items()])
-    contest = [name for name in ("task", "dataset", "ranked_by") if name in table]
+    contest = [name for name in ("task", "dataset", "direction", "ranked_by") if name in table]
     cost = table["score"].where(table["ranked_by"].str.endswith(ERRORS), -table["score"])
     table.insert(0, "rank", cost.groupby([table[name] for name in contest]).rank(method="min").astype("Int64"))
     return table.sort_values([*contest, "rank"], kind="stable")
@@ -39,7 +39,7 @@ def _line(jobs: list[Job]) -> dict[str, Any]:
     metrics, rank_by = pd.DataFrame([job.metrics for job in jobs if job.metrics]), jobs[0].rank_by
     failed = len(jobs) - len(metrics)
     score = {"score": float("nan"), "score_std": float("nan")}
-    if not failed:
+    if rank_by and not failed:
         score = {"score": metrics[rank_by].mean(), "score_std": metrics[rank_by].std()}
     rest = {f"{name}{end}": metrics[name].agg(how) for name in metrics for end, how in (("", "mean"), ("_std", "std"))}
     return {"ranked_by": rank_by} | score | {"n": len(metrics), "failed": failed} | rest

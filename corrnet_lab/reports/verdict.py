@@ -15,10 +15,12 @@ def verdict(results: Results) -> Verdict:
     cells, tolerance = results.cells(), results.experiment.tolerance
     if problems := [cell for cell in cells if cell.problem]:
         return Verdict("incomplete", [f"{len(problems)} of {len(cells)} cells failed or are missing."])
-    altered = any(not change.startswith("seed=") for change in results.changes)
+    allows = results.experiment.paper_data.allows
+    altered = any(not (change.startswith("seed=") or allows(change)) for change in results.changes)
     if altered or any(cell.stand_in for cell in cells):
         return Verdict("not compared", ["The data or the settings are not those of the published values."])
 
+    cells = [cell for cell in cells if cell.values]
     gaps = [(cell.place.row, cell.mean - cell.place.paper) for cell in cells if cell.place.paper is not None]
     close = [abs(gap) <= tolerance for _, gap in gaps]
     reasons = [f"{sum(close)} of {len(close)} published values are matched within {tolerance:g}."] if gaps else []
@@ -36,4 +38,5 @@ def verdict(results: Results) -> Verdict:
 def _holds(claim: Claim, cells: list[Cell]) -> bool:
     means = {(cell.place.row, cell.place.column): cell.mean for cell in cells}
     columns = {cell.place.column for cell in cells if not claim.columns or cell.place.measure in claim.columns}
-    return all(means[higher, column] > means[lower, column] for higher, lower in claim.above for column in columns)
+    pairs = [((higher, column), (lower, column)) for higher, lower in claim.above for column in columns]
+    return all(means[higher] > means[lower] for higher, lower in pairs if higher in means and lower in means)

@@ -1,0 +1,43 @@
+# Cross-language document classification
+title: "Table 8: cross-language document classification"
+dataset: [Reuters, KlementievFolders]
+paper_data:
+  settings: [dataset=reuters, dataset=klementiev, dataset.folder, dataset.translations]
+overrides: [task=cldc]
+tolerance: 3
+columns:
+  EN → DE: {metric: accuracy, overrides: [direction=en_de], panel: Natural class priors}
+  DE → EN: {metric: accuracy, overrides: [direction=de_en], panel: Natural class priors}
+  EN → FR: {metric: accuracy, overrides: [direction=en_fr], panel: Natural class priors}
+  FR → EN: {metric: accuracy, overrides: [direction=fr_en], panel: Natural class priors}
+  EN → ES: {metric: accuracy, overrides: [direction=en_es], panel: Natural class priors}
+  ES → EN: {metric: accuracy, overrides: [direction=es_en], panel: Natural class priors}
+  "EN → DE, balanced": {metric: balanced_accuracy, overrides: [direction=en_de], panel: Balanced classes}
+  "DE → EN, balanced": {metric: balanced_accuracy, overrides: [direction=de_en], panel: Balanced classes}
+  "EN → FR, balanced": {metric: balanced_accuracy, overrides: [direction=en_fr], panel: Balanced classes}
+  "FR → EN, balanced": {metric: balanced_accuracy, overrides: [direction=fr_en], panel: Balanced classes}
+  "EN → ES, balanced": {metric: balanced_accuracy, overrides: [direction=en_es], panel: Balanced classes}
+  "ES → EN, balanced": {metric: balanced_accuracy, overrides: [direction=es_en], panel: Balanced classes}
+  "Mean, balanced":
+    panel: Balanced classes
+    mean_of:
+      ["EN → DE, balanced", "DE → EN, balanced", "EN → FR, balanced",
+       "FR → EN, balanced", "EN → ES, balanced", "ES → EN, balanced"]
+rows:
+  CorrNet: {overrides: [model=corrnet], paper: [91.8, 74.2, 84.6, 74.2, 49.0, 64.4]}
+  Klementiev et al.:
+    overrides: [model=multitask_lm, dataset.monolingual=true]
+    paper: [77.6, 71.1, 74.5, 61.9, 31.3, 63.0]
+  MT: {overrides: [model=gloss], paper: [68.1, 67.4, 76.3, 71.1, 52.0, 58.4]}
+  Majority Class: {overrides: [model=raw, task.classifier=majority], paper: [46.8, 46.8, 22.5, 25.0, 15.3, 22.2]}
+  Hermann and Blunsom: {overrides: [model=bicvm], paper: [88.1, 79.1]}
+  CL-LSI: {overrides: [model=cl_lsi], extra: true}
+claims:
+  - says: CorrNet beats Klementiev et al. in every direction
+    above: [[CorrNet, Klementiev et al.]]
+    columns: [EN → DE, DE → EN, EN → FR, FR → EN, EN → ES, ES → EN]
+notes:
+  - Accuracy in percent with 1,000 training documents, over 10 draws of those. The balanced score is the mean of the four classes' recalls.
+  - The default data is a stand-in, Wikinews, whose scores cannot be compared with the published ones. dataset=reuters runs the paper's.
+  - All word vectors have 40 dimensions. Hermann and Blunsom's published values are for 128, and a third language.
+  - Klementiev's language models also read the monolingual documents, as theirs did. The other rows learn from parallel text alone.
