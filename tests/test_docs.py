@@ -21,6 +21,12 @@ def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     assert float(capsys.readouterr().out.split()[0]) > 2
 
 
+def test_the_text_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("docs/text.md", "python")[0], {})
+    assert capsys.readouterr().out == "['hund']\n"
+
+
 def test_the_example_experiment_runs(cli):
     Path("example.yaml").write_text(blocks("docs/experiments.md", "yaml")[0])
     code, out, _ = cli("-m", "experiment=example.yaml", "workers=1")
