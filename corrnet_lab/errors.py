@@ -12,6 +12,10 @@ class DivergenceError(CorrNetLabError):
     """Training blew up or collapsed, so there is no model to report on."""
 
 
+class LanguageMissingError(CorrNetLabError):
+    """The dataset has nothing in a language that others of its kind have. A table shows n/a there."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The remedy for a name that is not among `choices`."""
     choices = list(choices)

@@ -4,6 +4,7 @@ dataset: [Reuters, KlementievFolders]
 paper_data:
   settings: [dataset=reuters, dataset=klementiev, dataset.folder, dataset.translations]
 overrides: [task=cldc, model=corrnet]
+fixed: [dataset.merge]
 tolerance: 3
 header: [Model, "# sent."]
 columns:

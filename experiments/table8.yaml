@@ -30,7 +30,7 @@ rows:
     paper: [77.6, 71.1, 74.5, 61.9, 31.3, 63.0]
   MT: {overrides: [model=gloss], paper: [68.1, 67.4, 76.3, 71.1, 52.0, 58.4]}
   Majority Class: {overrides: [model=raw, task.classifier=majority], paper: [46.8, 46.8, 22.5, 25.0, 15.3, 22.2]}
-  Hermann and Blunsom: {overrides: [model=bicvm], paper: [88.1, 79.1]}
+  Hermann and Blunsom: {overrides: [model=bicvm], paper: [88.1, 79.1], like_for_like: false}
   CL-LSI: {overrides: [model=cl_lsi], extra: true}
 claims:
   - says: CorrNet beats Klementiev et al. in every direction

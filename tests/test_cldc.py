@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
-from texts import write, write_reuters
+from texts import stories, write, write_europarl, write_reuters
 
 from corrnet_lab import CLLSI, Corpus, RawFeatures
 from corrnet_lab.data.documents.labelled import Documents
@@ -108,13 +108,14 @@ def test_the_users_translations_replace_the_gloss(cli, tmp_path):
 
     folder, _ = record_of(cli("task=test_documents", "dataset=reuters")[1])
     german = (folder / "de.txt").read_text("utf-8")
-    write(tmp_path / "mt/en_de.txt", (folder / "en.txt").read_text().replace("en", "deü"))
     scores = []
     for text in (german.replace("deü", "en"), "".join(german.replace("deü", "en").splitlines(True)[::-1])):
         write(tmp_path / "mt/de_en.txt", text)
         _, record = record_of(cli("task=cldc", "model=gloss", *QUICK, "dataset.translations=mt")[1])
         scores.append(record["metrics"]["accuracy"])
     assert (record["examples"], scores[0] > 90, scores[1] < 50) == (None, True, True)
+    assert record["fit"]["name"] == glossed["fit"]["name"]
+    assert "en_de.txt" in cli("task=cldc", "direction=de_en", "model=gloss", *QUICK, "dataset.translations=mt")[2]
     write(tmp_path / "mt/de_en.txt", "one line\n")
     assert "1 lines, and there are 48" in cli("task=cldc", "model=gloss", *QUICK, "dataset.translations=mt")[2]
 
@@ -126,7 +127,7 @@ def test_the_users_translations_replace_the_gloss(cli, tmp_path):
         ("task=cldc dataset=reuters", "n_train=1000 is too many for natural priors: the source language allows 112"),
         ("task=cldc dataset=reuters model=cca", "CCA has no word vectors"),
         ("task=cldc dataset=reuters direction=fr_en", "There is no 'reuters/RCV2_Multilingual_Corpus/french'"),
-        ("task=cldc dataset=klementiev direction=fr_en", "language='fr' is not valid"),
+        ("task=cldc dataset=klementiev direction=fr_en", "has no documents in 'fr'"),
         ("task=cldc dataset=europarl", "has no documents"),
         ("task=cldc dataset=digits", "needs parallel text and documents"),
         ("task=transfer dataset=europarl", "needs labelled rows with two views"),
@@ -148,7 +149,9 @@ def test_one_override_switches_whole_experiments_to_the_papers_data(cli, data_fo
     code, _, err = cli("-m", "experiment=table8,table9,figure5,cldc_monolingual", *QUICK, *small)
     assert code == 0, err
     table = pd.read_csv("results/table8.csv").set_index(["row", "column"])
-    assert (len(table), set(table["data"])) == (6 * 13, {"paper"})
+    glossed = table.index.get_level_values("row").str.contains("gloss")
+    assert (len(table), set(table["data"][~glossed]), set(table["data"][glossed])) == (6 * 13, {"paper"}, {"stand-in"})
+    assert "of 18 published values" in Path("results/table8.md").read_text("utf-8")
     balanced = table.loc["CL-LSI", "mean"].filter(like="balanced")
     assert balanced["Mean, balanced"] == pytest.approx(balanced.iloc[:6].mean())
     assert table.loc[("MT (word-by-word gloss, IBM Model 1)", "DE → EN"), "paper"] == 67.4
@@ -160,3 +163,23 @@ def test_one_override_switches_whole_experiments_to_the_papers_data(cli, data_fo
     assert words.loc[0, ["query", "language", "rank", "word"]].tolist() == ["en0x0", "en", 1, "en0x0"]
     runs = json.loads(Path("results/records/cldc_monolingual.json").read_text())["runs"].values()
     assert {record["config"]["dataset"]["max_pairs"] for (record,) in runs} == {500_000}
+
+
+def test_a_language_that_the_data_lacks_is_not_available_in_a_table(cli, data_folder):
+    write_europarl(data_folder)
+    for language in ("en", "de"):
+        for seed, part in enumerate([f"train/{language.upper()}80", f"test/{language}"]):
+            for number, (text, topic) in enumerate(stories(language, 80, seed)):
+                write(data_folder / "rcv-from-binod" / part / topic[0] / f"{number}.txt", text)
+    code, _, err = cli(
+        "-m", "experiment=table10", *QUICK, "dataset=klementiev", "seed=0", "workers=1", "model.epochs=1"
+    )
+    assert code == 0, err
+    table = pd.read_csv("results/table10.csv", keep_default_na=False)
+    assert (table["mean"] != "n/a").tolist() == table["column"].str.contains("DE").tolist()
+
+
+@pytest.mark.parametrize("setting", ["dataset.language=fr", "dataset.parallel=[a.en,a.de]", "dataset.merge=25"])
+def test_a_setting_that_would_make_a_tables_labels_false_is_refused(cli, setting):
+    code, _, err = cli("-m", "experiment=table10", setting)
+    assert (code, f"{setting.partition('=')[0]} is the axis" in err) == (1, True)

@@ -14,7 +14,8 @@ from corrnet_lab import CorrNetLabError
 from corrnet_lab.data.documents.europarl import Europarl
 from corrnet_lab.data.documents.labelled import Stories, Story
 from corrnet_lab.data.documents.parallel import LineFiles, OpenText
-from corrnet_lab.data.documents.reuters import KlementievFolders, MLDoc, Reuters, read_mldoc, read_newsml
+from corrnet_lab.data.documents.reuters import Reuters, read_newsml
+from corrnet_lab.data.documents.reuters_splits import KlementievFolders, MLDoc, read_mldoc
 from corrnet_lab.data.documents.wikinews import Wikinews, without_markup
 from corrnet_lab.data.sources import sha256
 from corrnet_lab.text.tokens import words_of
@@ -107,7 +108,7 @@ def test_a_file_may_be_kept_compressed(data_folder, pin):
 @pytest.mark.parametrize("encoding", ["utf-8", "iso-8859-1"])
 def test_a_newsml_story_is_labelled_only_with_exactly_one_top_topic(tmp_path, topics, label, encoding):
     path = write(tmp_path / "1.xml", newsml("Öl steigt &amp; fällt", topics, encoding))
-    assert read_newsml(path) == Story("Öl steigt & fällt", label)
+    assert read_newsml(path.read_bytes(), path.name) == Story("Öl steigt & fällt", label)
 
 
 def test_reuters_is_the_same_zipped_and_tolerates_only_a_few_broken_files(data_folder, caplog):
@@ -118,13 +119,17 @@ def test_reuters_is_the_same_zipped_and_tolerates_only_a_few_broken_files(data_f
     assert len(Reuters(folder="reuters", max_stories=20).files("de")) == 20
     shutil.make_archive(batch, "zip", batch)
     shutil.rmtree(batch)
-    assert (dataset.stories("de"), dataset.checksums()) == (loose, checksums)
+    assert ((dataset := Reuters(folder="reuters")).stories("de"), dataset.checksums()) == (loose, checksums)
     write(batch / "broken.xml", "<newsitem>")
-    assert dataset.stories("de") == loose
+    assert Reuters(folder="reuters").stories("de") == loose
     assert "1 of 161 stories cannot be read" in caplog.text
-    write(batch / "foreign.xml", "<html/>")
+    write(batch.with_name("FDG2") / "broken.xml", "<html/>")
     with pytest.raises(CorrNetLabError, match="2 of 162 stories"):
-        dataset.stories("de")
+        Reuters(folder="reuters").stories("de")
+    zipped = batch.with_suffix(".zip")
+    write(zipped, zipped.read_bytes()[:60] + bytes(10) + zipped.read_bytes()[70:])
+    with pytest.raises(CorrNetLabError, match=r"FDG1\.zip' is damaged"):
+        Reuters(folder="reuters").stories("de")
 
 
 def test_the_split_is_fixed_stratified_and_free_of_duplicates():
@@ -171,6 +176,7 @@ def test_a_published_split_is_kept(data_folder, kind, write_sets):
 def test_mldoc_lines_may_be_plain_or_bytes_literals(tmp_path):
     path = write(tmp_path / "file", "CCAT\tb'\\xc3\\xa4 b'\n\rmcat;ä b\r\n")
     assert read_mldoc(path) == [Story("ä b", "CCAT"), Story("ä b", "MCAT")]
+    assert read_mldoc(write(path, '"CCAT","b\'a, ""b""\'"')) == [Story('a, "b"', "CCAT")]
     for text, message in [("CCAT\ta\nlabel\ttext", "line 2, starts 'label"), ("CCAT\tb'cut", "cut off")]:
         with pytest.raises(CorrNetLabError, match=message):
             read_mldoc(write(path, text))

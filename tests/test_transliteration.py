@@ -111,8 +111,8 @@ def test_pairs_are_graded_by_pearsons_correlation_at_a_threshold_that_the_test_c
     assert metrics["f1"] > 90
     test.labels[:] = ~test.labels
     assert Transliteration().evaluate(model, data)["threshold"] == metrics["threshold"]
-    with pytest.raises(CorrNetLabError, match="is the test file"):
-        NEWS(news.train, news.test, news.test).checksums()
+    with pytest.raises(CorrNetLabError, match="needs its own"):
+        NEWS(news.train, news.test, news.test).load()
 
 
 @pytest.mark.usefixtures("news")

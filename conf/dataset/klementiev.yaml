@@ -3,5 +3,5 @@ defaults:
   - europarl
   - _self_
 
-_target_: corrnet_lab.data.documents.reuters.KlementievFolders
+_target_: corrnet_lab.data.documents.reuters_splits.KlementievFolders
 folder: rcv-from-binod

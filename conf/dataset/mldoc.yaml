@@ -3,5 +3,5 @@ defaults:
   - europarl
   - _self_
 
-_target_: corrnet_lab.data.documents.reuters.MLDoc
+_target_: corrnet_lab.data.documents.reuters_splits.MLDoc
 folder: mldoc

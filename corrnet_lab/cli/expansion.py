@@ -11,7 +11,7 @@ from omegaconf import DictConfig
 from corrnet_lab.cli.explain import explain
 from corrnet_lab.cli.planning import by_key, plan_of
 from corrnet_lab.data.dataset import kind_of
-from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
 from corrnet_lab.runs.plan import Plan
 
 # These say where and how to run, and do not change what is measured.
@@ -43,7 +43,7 @@ class Expansion:
         self.config: DictConfig = self._compose(*(text for text in self.shared if text not in self.changes))
 
     def plans(self, row: Sequence[str], seeds: list[int]) -> list[Plan]:
-        """One plan for each seed, or a single one where the seed changes nothing."""
+        """One plan for each seed, a single one where the seed changes nothing, or none for a language with no data."""
         overrides = [*row, *self.shared]
         try:
             config = self._compose(*overrides)
@@ -55,6 +55,8 @@ class Expansion:
                 config.seed = seed
                 plan = plan_of(config, overrides, self._checksums)
                 plans.setdefault(repr([plan.fit_name, plan.config["task"]]), plan)
+        except LanguageMissingError:
+            return []
         except Exception as error:
             if (message := explain(error)) is None:
                 raise

@@ -86,7 +86,7 @@ def _suited(experiments: dict[str, Experiment], expansion: Expansion) -> dict[st
 def _measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[Results]:
     for experiment in experiments.values():
         if fixed := experiment.varied() & by_key(expansion.changes).keys():
-            raise CorrNetLabError(f"{min(fixed)} is the axis of {experiment.title!r}; leave it out.")
+            raise CorrNetLabError(f"{min(fixed)} is the axis of {experiment.title!r}, or depends on it; leave it out.")
         if not expansion.suits(experiment.runs()[0]):
             dataset = by_key(expansion.changes)["dataset"]
             raise CorrNetLabError(f"{experiment.title!r} needs another kind of data than dataset={dataset}.")

@@ -35,7 +35,10 @@ class Splits(Data):
 
 
 class Dataset(Protocol):
-    """If `load` returns anything but `Splits`, the class attribute `gives` names that class."""
+    """If `load` returns anything but `Splits`, the class attribute `gives` names that class.
+
+    Any `grading_only` names the settings, and the beginnings of checksums' names, on which no fit depends.
+    """
 
     def checksums(self) -> dict[str, str]:
         """SHA-256 digests of all that `load` reads. It is quick, because it names the run."""

@@ -4,7 +4,7 @@ import io
 import lzma
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 from xml.etree import ElementTree
 
 from corrnet_lab.errors import CorrNetLabError
@@ -27,13 +27,17 @@ def lines_of(file: IO[bytes], name: str, encoding: str = "utf-8-sig", newline: s
             raise CorrNetLabError(f"'{name}' is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
 
 
-def read_xml(path: Any) -> ElementTree.Element:
-    """The root of a file or of a zip member, decoded as it declares."""
+def read_xml(path: Path) -> ElementTree.Element:
     with open_bytes(path) as file:
-        try:
-            return ElementTree.parse(file).getroot()
-        except (ElementTree.ParseError, ValueError) as error:
-            raise CorrNetLabError(f"'{path}' is not well-formed XML: {error}.") from error
+        return parse_xml(file.read(), str(path))
+
+
+def parse_xml(content: bytes, name: str) -> ElementTree.Element:
+    """The root, decoded as the content declares."""
+    try:
+        return ElementTree.fromstring(content)
+    except (ElementTree.ParseError, ValueError) as error:
+        raise CorrNetLabError(f"'{name}' is not well-formed XML: {error}.") from error
 
 
 def text_of(element: ElementTree.Element) -> str:

@@ -16,12 +16,16 @@ FIGURES = ("lines", "reconstructions")
 
 @dataclass
 class Row:
-    """`paper` and `metrics` are in the order of the columns. `extra` marks a row that the paper lacks."""
+    """`paper` and `metrics` are in the order of the columns. `extra` marks a row that the paper lacks.
+
+    `like_for_like` is false where the published values are for another model, and so count for no verdict.
+    """
 
     overrides: list[str]
     paper: list[float | None] = field(default_factory=list)
     metrics: list[str] = field(default_factory=list)
     extra: bool = False
+    like_for_like: bool = True
 
 
 @dataclass
@@ -97,6 +101,8 @@ class Experiment:
     columns: dict[str, Column]
     rows: dict[str, Row]
     overrides: list[str] = field(default_factory=list)
+    # Further settings that a user cannot give, because the labels would become false.
+    fixed: list[str] = field(default_factory=list)
     seeds: list[int] = field(default_factory=lambda: [0, 1, 2])
     # The headings of a row's label, whose parts are separated by " | ".
     header: list[str] = field(default_factory=lambda: ["Model"])
@@ -132,9 +138,10 @@ class Experiment:
         return list(dict.fromkeys(place.overrides for place in self.places() if place.metric))
 
     def varied(self) -> set[str]:
-        """The settings that tell its columns apart, and that a user therefore cannot fix."""
+        """The settings that tell its cells apart, and that a user therefore cannot give."""
         keys = {override.partition("=")[0] for column in self.columns.values() for override in column.overrides}
-        return keys | ({self.axis.setting} if self.axis and self.axis.setting else set())
+        keys |= {"dataset.language", "dataset.parallel"} if "direction" in keys else set()
+        return keys | set(self.fixed) | ({self.axis.setting} if self.axis and self.axis.setting else set())
 
 
 def read_experiment(path: Path) -> Experiment:

@@ -40,7 +40,7 @@ def csv_rows(results: Results) -> list[list[object]]:
         if not cell.values:
             return [*labels, cell.blank, None, 0, None]
         std = None if cell.std is None else round(cell.std, 6)
-        return [*labels, round(cell.mean, 6), std, len(cell.values), _data(cell)]
+        return [*labels, round(cell.mean, 6), std, len(cell.values), _data(results, cell)]
 
     return [["row", "column", "paper", "mean", "std", "n", "data"], *map(line, results.cells())]
 
@@ -70,8 +70,8 @@ def _measured(cell: Cell, decimals: int) -> str:
     return f"{cell.mean:.{decimals}f}" + ("" if cell.std is None else f" ± {cell.std:.{decimals}f}")
 
 
-def _data(cell: Cell) -> str:
-    return "stand-in" if cell.stand_in else "paper"
+def _data(results: Results, cell: Cell) -> str:
+    return "stand-in" if cell.stand_in or results.remarks(cell.place.row) else "paper"
 
 
 def _neighbours(results: Results) -> list[tuple[str, str, list[str], list[str]]]:
@@ -95,5 +95,5 @@ def _word_rows(results: Results) -> list[list[object]]:
     rows: list[list[object]] = [["query", "language", "rank", "paper", "word", "data"]]
     for query, language, words, published in _neighbours(results):
         for rank, pair in enumerate(zip_longest(published, words), start=1):
-            rows.append([query, language, rank, *pair, _data(results.cells()[0])])
+            rows.append([query, language, rank, *pair, _data(results, results.cells()[0])])
     return rows

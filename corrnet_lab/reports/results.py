@@ -19,7 +19,7 @@ FAILED, MISSING, BEYOND_DATA = "failed", "missing", "n/a"
 class Cell:
     """`problem` is FAILED if any seed failed: a mean over the seeds that happened to work would mislead.
 
-    A cell with neither a problem nor `values` lies further along its axis than the data reaches.
+    A cell with neither a problem nor `values` asks for more than the data has: a size, or a language.
     """
 
     place: Place
@@ -90,14 +90,20 @@ class Results:
 
     def label(self, row: str) -> str:
         """A row's name, with whatever its task remarked on how it was measured."""
-        records = (record for cell in self.cells() if cell.place.row == row for record in cell.records)
-        remarks = {remark for record in records if (remark := (record.get("examples") or {}).get("remark"))}
-        return row + (f" ({'; '.join(sorted(remarks))})" if remarks else "")
+        return row + (f" ({'; '.join(remarks)})" if (remarks := self.remarks(row)) else "")
+
+    def remarks(self, row: str) -> list[str]:
+        """What stood in for the row's published method."""
+        return _texts("remark", [cell for cell in self.cells() if cell.place.row == row])
+
+    @property
+    def notes(self) -> list[str]:
+        return self.experiment.notes + _texts("note", self.cells())
 
     def _cell(self, place: Place) -> Cell:
         records = self.runs.get(key_of(place.overrides), [])
         measured = [record for record in records if "error" not in record]
-        problem = MISSING if not records else FAILED if len(measured) < len(records) else None
+        problem = FAILED if len(measured) < len(records) else None if key_of(place.overrides) in self.runs else MISSING
         values = [value for record in measured if (value := self._value(place, record)) is not None]
         datasets = {record["config"]["dataset"]["_target_"].rpartition(".")[2].lower() for record in measured}
         stand_in = bool(datasets - {name.lower() for name in self.experiment.dataset})
@@ -120,6 +126,11 @@ class Results:
     @property
     def command(self) -> str:
         return shlex.join(["python", "run.py", "-m", f"experiment={self.source}", *self.changes])
+
+
+def _texts(key: str, cells: list[Cell]) -> list[str]:
+    examples = (record.get("examples") or {} for cell in cells for record in cell.records)
+    return sorted({each[key] for each in examples if key in each})
 
 
 def _mean_of(parts: list[Cell], place: Place) -> Cell:

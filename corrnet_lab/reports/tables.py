@@ -50,7 +50,7 @@ def markdown_section(results: Results, level: int, with_legend: bool = True) -> 
     parts = [f"{'#' * level} {markdown(results.title)}"]
     if results.experiment.figure:
         parts.append(f"![{markdown(results.title)}](<{results.name}.png>)")
-    parts += [markdown_table(results), *map(markdown, legend(results) * with_legend + results.experiment.notes)]
+    parts += [markdown_table(results), *map(markdown, legend(results) * with_legend + results.notes)]
     parts += [f"**Reproduces: {answer}.** {markdown(' '.join(reasons))}", textwrap.indent(results.command, "    ")]
     return "\n\n".join(parts) + "\n"
 
@@ -59,7 +59,7 @@ def latex_table(results: Results) -> str:
     return LATEX % {
         "title": latex(re.sub(r"^Table \d+: (.)", lambda match: match[1].upper(), results.title)),  # LaTeX numbers it
         "panels": "\n\\par\\medskip\n".join(map(_latex_panel, grids(results))),
-        "notes": latex(" ".join([*legend(results), *results.experiment.notes])),
+        "notes": latex(" ".join([*legend(results), *results.notes])),
     }
 
 

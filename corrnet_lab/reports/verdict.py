@@ -20,13 +20,17 @@ def verdict(results: Results) -> Verdict:
     if altered or any(cell.stand_in for cell in cells):
         return Verdict("not compared", ["The data or the settings are not those of the published values."])
 
-    cells = [cell for cell in cells if cell.values]
+    rows = results.experiment.rows
+    unlike = [name for name, row in rows.items() if not row.like_for_like or results.remarks(name)]
+    cells = [cell for cell in cells if cell.values and cell.place.row not in unlike]
     gaps = [(cell.place.row, cell.mean - cell.place.paper) for cell in cells if cell.place.paper is not None]
     close = [abs(gap) <= tolerance for _, gap in gaps]
     reasons = [f"{sum(close)} of {len(close)} published values are matched within {tolerance:g}."] if gaps else []
     for direction, sign in (("higher", 1), ("lower", -1)):
-        if rows := dict.fromkeys(row.replace(" | ", ", ") for row, gap in gaps if sign * gap > tolerance):
-            reasons.append(f"Ours is {direction} for: {'; '.join(rows)}.")
+        if off := dict.fromkeys(row.replace(" | ", ", ") for row, gap in gaps if sign * gap > tolerance):
+            reasons.append(f"Ours is {direction} for: {'; '.join(off)}.")
+    if unlike:
+        reasons.append(f"Not the published method, so not compared: {'; '.join(unlike)}.")
     holds = [_holds(claim, cells) for claim in results.experiment.claims]
     for claim, true in zip(results.experiment.claims, holds, strict=True):
         reasons.append(f"The claim that {claim.says} {'holds' if true else 'does not hold'}.")

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from hydra.errors import InstantiationException
-from hydra.utils import instantiate
+from hydra.utils import get_class, instantiate
 
 from corrnet_lab import checks
 from corrnet_lab.digest import source_digest
@@ -45,7 +45,11 @@ class Plan:
     @property
     def fit_name(self) -> str:
         """The same for all tasks, and for all seeds of a model that takes none."""
-        return self._name("model", "dataset")
+        dataset = self.config["dataset"]
+        unread = getattr(get_class(dataset["_target_"]), "grading_only", ())
+        config = self.config | {"dataset": {key: value for key, value in dataset.items() if key not in unread}}
+        checksums = {name: value for name, value in self.checksums.items() if not name.startswith(unread)}
+        return replace(self, config=config, checksums=checksums)._name("model", "dataset")
 
     @property
     def run_name(self) -> str:

@@ -26,6 +26,8 @@ class Words(Task):
     def __post_init__(self) -> None:
         # The command line turns a query such as 1999 into a number.
         queries = self.queries if isinstance(self.queries, list | tuple) else [self.queries]
+        if None in queries:
+            raise CorrNetLabError("A query is null, which the command line reads as no value. Quote it: 'null'.")
         self.queries = [" ".join(words_of(str(query))) or str(query) for query in queries]
         checks.integer("n_words", self.n_words, 1)
 

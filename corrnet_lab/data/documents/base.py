@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,10 +16,11 @@ from corrnet_lab.data.documents.labelled import Documents, Stories
 from corrnet_lab.data.documents.parallel import ENGLISH, LineFiles, ParallelText
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import locate, sha256
-from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
 from corrnet_lab.text.corpus import Corpus
 
 MIN_WORD_COUNT = 2
+FOREIGN_LANGUAGES = ("de", "fr", "es")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class CrossLanguage(ABC):
 
     gives: ClassVar[type[Data]] = Bilingual
     classes: ClassVar[list[str]]
-    foreign_languages: ClassVar[tuple[str, ...]] = ("de", "fr", "es")
+    foreign_languages: ClassVar[tuple[str, ...]] = FOREIGN_LANGUAGES
+    grading_only: ClassVar[tuple[str, ...]] = ("translations",)
 
     language: str = "de"
     merge: int = 5
@@ -63,7 +65,9 @@ class CrossLanguage(ABC):
     translations: str | None = None
 
     def __post_init__(self) -> None:
-        checks.one_of("language", self.language, *self.foreign_languages)
+        checks.one_of("language", self.language, *FOREIGN_LANGUAGES)
+        if self.language not in self.foreign_languages:
+            raise LanguageMissingError(f"{type(self).__name__} has no documents in {self.language!r}.")
         checks.integer("merge", self.merge, 1)
         checks.integer("max_words", self.max_words, 2)
         checks.integer("max_pairs", self.max_pairs, 2, None)
@@ -84,8 +88,8 @@ class CrossLanguage(ABC):
         checksums = dict(self.text.checksums())
         for language in self.languages:
             checksums |= self.story_checksums(language)
-            if path := self._translation_file(language):
-                checksums[path.name] = sha256(path)
+            if (path := self._translation_file(language)) and path.exists():
+                checksums[f"translations {path.name}"] = sha256(path)
         return checksums
 
     def load(self) -> Bilingual:
@@ -93,13 +97,14 @@ class CrossLanguage(ABC):
         corpora = [Corpus(**pairs[language]) for language in self.languages]
         if self.max_pairs:
             corpora = [corpus.select(np.arange(len(corpus.lengths)) < self.max_pairs) for corpus in corpora]
+        documents = cache(self._documents)
         return Bilingual(
             Split([corpus.frequent(self.max_words, MIN_WORD_COUNT).merged(self.merge) for corpus in corpora]),
             self.languages,
-            self._documents,
+            documents,
             self._test_texts,
-            self._translated,
-            unpaired=[self._documents(language).pool for language in self.languages] if self.monolingual else None,
+            lambda language: self._translated(language, len(documents(language).test_labels)),
+            unpaired=[documents(language).pool for language in self.languages] if self.monolingual else None,
         )
 
     def _users_text(self, files: Any) -> LineFiles:
@@ -132,12 +137,14 @@ class CrossLanguage(ABC):
         if self.translations is None:
             return None
         (other,) = set(self.languages) - {language}
-        return locate("translations", Path(str(self.translations), f"{language}_{other}.txt"))
+        return locate("translations", self.translations) / f"{language}_{other}.txt"
 
-    def _translated(self, language: str) -> Corpus | None:
+    def _translated(self, language: str, expected: int) -> Corpus | None:
         if (path := self._translation_file(language)) is None:
             return None
-        corpus, expected = Corpus.from_texts(read_lines(path)), len(self._documents(language).test_labels)
+        if not path.exists():
+            raise CorrNetLabError(f"There is no '{path}', with the translated test documents of this direction.")
+        corpus = Corpus.from_texts(read_lines(path))
         if not len(np.trim_zeros(corpus.lengths, "b")) <= expected <= len(corpus.lengths):
             raise CorrNetLabError(
                 f"'{path}' has {len(corpus.lengths):,} lines, and there are {expected:,} test documents. "

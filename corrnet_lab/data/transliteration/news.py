@@ -21,7 +21,7 @@ class NEWS:
     Args:
         train: NEWS XML.
         tuning: A table of labelled pairs, or NEWS XML. Where it has true pairs only, as the task's seed set
-            does, false ones are made by mismatching those.
+            does, false ones are made by mismatching those. Pairs that the test has too are dropped.
         test: A table of labelled pairs.
     """
 
@@ -32,10 +32,7 @@ class NEWS:
     test: str
 
     def checksums(self) -> dict[str, str]:
-        checksums = {name: sha256(path) for name, path in self._files().items()}
-        if checksums["tuning"] == checksums["test"]:
-            raise CorrNetLabError(f"tuning={self.tuning!r} is the test file. The threshold needs pairs of its own.")
-        return checksums
+        return {name: sha256(path) for name, path in self._files().items()}
 
     def load(self) -> WordPairs:
         files = self._files()
@@ -43,8 +40,12 @@ class NEWS:
         attested = {*train, *(pair for pair, label in tuning + test if label)}
         if all(label for _, label in test):
             raise CorrNetLabError(f"'{files['test']}' has no false pair, so any model would score 100.")
+        tested = {pair for pair, _ in test}
+        tuning = [(pair, label) for pair, label in tuning if pair not in tested]
+        if not any(label for _, label in tuning):
+            raise CorrNetLabError(f"The test has every true pair of '{files['tuning']}'. The threshold needs its own.")
         if all(label for _, label in tuning):
-            tuning += _mismatched([pair for pair, _ in tuning], attested)
+            tuning += _mismatched([pair for pair, _ in tuning], attested | tested)
         return WordPairs.of(train, [tuning, test], [with_look_alikes(part, attested) for part in (tuning, test)])
 
     def _files(self) -> dict[str, Path]:
