@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from corrnet_lab import CorrNetLabError
-from corrnet_lab.reports.experiment import Claim, Experiment, Row
+from corrnet_lab.reports.experiment import Claim, Column, Experiment, Row
 from corrnet_lab.reports.results import Results
 from corrnet_lab.reports.tables import csv_table, latex_table, markdown_section, markdown_table
 from corrnet_lab.reports.verdict import verdict
@@ -21,10 +21,11 @@ def record(value, dataset="MNIST"):
 
 def results(a=(1, 2, 3), b=(5,), paper=(2.5, 9), dataset="MNIST", changes=(), **more):
     rows = {"A": Row(["a"], [paper[0]]), "B": Row(["b"], [paper[1]], extra=True)}
-    experiment = Experiment("Title", "MNIST", {"Score": "score"}, rows, tolerance=1, **more)
+    experiment = Experiment("Title", ["MNIST"], {"Score": Column("score")}, rows, tolerance=1, **more)
     runs = {
         key: [{"error": "x"} if v is None else record(v, dataset) for v in values]
         for key, values in [("a", a), ("b", b)]
+        if values
     }
     return Results("name", experiment, runs, list(changes))
 
@@ -74,9 +75,16 @@ def test_the_verdict_says_which_rows_differ_and_which_way():
     assert verdict(results(paper=(0, 9))).reasons[1:] == ["Ours is higher for: A.", "Ours is lower for: B."]
 
 
+def test_a_row_that_is_not_the_published_method_counts_for_no_verdict():
+    glossed, other_size = results(), results()
+    glossed.runs["b"][0]["examples"] = {"remark": "a gloss"}
+    other_size.experiment.rows["B"].like_for_like = False
+    assert [verdict(each).answer for each in (results(), glossed, other_size)] == ["partly", "yes", "yes"]
+
+
 def test_an_unknown_metric_is_named():
     table = results()
-    table.experiment.columns["Score"] = "scor"
+    table.experiment.columns["Score"] = Column("scor")
     with pytest.raises(CorrNetLabError, match="Did you mean 'score'"):
         table.cells()
 
@@ -84,7 +92,7 @@ def test_an_unknown_metric_is_named():
 @pytest.fixture
 def hostile():
     rows = {label: Row(["a"]) for label in HOSTILE}
-    experiment = Experiment(HOSTILE[2], "MNIST", {HOSTILE[1]: "score"}, rows, notes=HOSTILE)
+    experiment = Experiment(HOSTILE[2], ["MNIST"], {HOSTILE[1]: Column("score")}, rows, notes=HOSTILE)
     return Results("name", experiment, {"a": [record(1)]}, [])
 
 
