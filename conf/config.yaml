@@ -5,7 +5,7 @@ defaults:
   - task: transfer
   - optional recipe: ${task}/${model}
   # The tasks that have a direction share their fits, and so their tuned settings.
-  - optional tuned: ${oc.select:direction,${task}}/${dataset}/${model}
+  - optional tuned: ${oc.select:direction,${oc.select:tuned_as,${task}}}/${dataset}/${model}
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 

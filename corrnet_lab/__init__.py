@@ -4,20 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from corrnet_lab.data.embeddings import read_vectors
     from corrnet_lab.errors import CorrNetLabError, DivergenceError
+    from corrnet_lab.models.autoencoders.bridge import BridgeCorrNet
     from corrnet_lab.models.autoencoders.corrnet import CorrNet
     from corrnet_lab.models.autoencoders.deep_corrnet import DeepCorrNet
     from corrnet_lab.models.autoencoders.mae import MAE
+    from corrnet_lab.models.concatenation import Concatenation
+    from corrnet_lab.models.deep_cca.autoencoders import DCCAE, CorrAE, DistAE, SplitAE
     from corrnet_lab.models.deep_cca.dcca import DCCA
+    from corrnet_lab.models.deep_cca.dpcca import DPCCA
+    from corrnet_lab.models.deep_cca.noi import NOI
+    from corrnet_lab.models.deep_cca.sdl import SDL
     from corrnet_lab.models.kernel.fkcca import FKCCA
     from corrnet_lab.models.kernel.kcca import KCCA
+    from corrnet_lab.models.kernel.ncca import NCCA
     from corrnet_lab.models.kernel.nkcca import NKCCA
     from corrnet_lab.models.linear.cca import CCA
+    from corrnet_lab.models.linear.gcca import GCCA
+    from corrnet_lab.models.linear.pcca import PCCA, PPCCA
     from corrnet_lab.models.linear.raw import RawFeatures
     from corrnet_lab.models.loading import load
     from corrnet_lab.models.words.bicvm import BiCVM
     from corrnet_lab.models.words.cl_lsi import CLLSI
     from corrnet_lab.models.words.gloss import WordGloss
+    from corrnet_lab.models.words.image_pivoting import ImagePivoting
     from corrnet_lab.models.words.multitask_lm import MultitaskLM
     from corrnet_lab.text.corpus import Corpus
     from corrnet_lab.text.vectors import WordVectors
@@ -27,43 +38,73 @@ __all__ = [
     "CCA",
     "CLLSI",
     "DCCA",
+    "DCCAE",
+    "DPCCA",
     "FKCCA",
+    "GCCA",
     "KCCA",
     "MAE",
+    "NCCA",
     "NKCCA",
+    "NOI",
+    "PCCA",
+    "PPCCA",
+    "SDL",
     "BiCVM",
+    "BridgeCorrNet",
+    "Concatenation",
     "Corpus",
+    "CorrAE",
     "CorrNet",
     "CorrNetLabError",
     "DeepCorrNet",
+    "DistAE",
     "DivergenceError",
+    "ImagePivoting",
     "MultitaskLM",
     "RawFeatures",
+    "SplitAE",
     "WordGloss",
     "WordVectors",
     "load",
+    "read_vectors",
 ]
 
 # Imported on first use: `--help` and a stored run must not wait for torch.
 _HOMES = {
     "BiCVM": "models.words.bicvm",
+    "BridgeCorrNet": "models.autoencoders.bridge",
     "CCA": "models.linear.cca",
     "CLLSI": "models.words.cl_lsi",
+    "Concatenation": "models.concatenation",
     "Corpus": "text.corpus",
+    "CorrAE": "models.deep_cca.autoencoders",
     "CorrNet": "models.autoencoders.corrnet",
     "CorrNetLabError": "errors",
     "DCCA": "models.deep_cca.dcca",
+    "DCCAE": "models.deep_cca.autoencoders",
+    "DPCCA": "models.deep_cca.dpcca",
     "DeepCorrNet": "models.autoencoders.deep_corrnet",
+    "DistAE": "models.deep_cca.autoencoders",
     "DivergenceError": "errors",
     "FKCCA": "models.kernel.fkcca",
+    "GCCA": "models.linear.gcca",
+    "ImagePivoting": "models.words.image_pivoting",
     "KCCA": "models.kernel.kcca",
     "MAE": "models.autoencoders.mae",
     "MultitaskLM": "models.words.multitask_lm",
+    "NCCA": "models.kernel.ncca",
     "NKCCA": "models.kernel.nkcca",
+    "NOI": "models.deep_cca.noi",
+    "PCCA": "models.linear.pcca",
+    "PPCCA": "models.linear.pcca",
     "RawFeatures": "models.linear.raw",
+    "SDL": "models.deep_cca.sdl",
+    "SplitAE": "models.deep_cca.autoencoders",
     "WordGloss": "models.words.gloss",
     "WordVectors": "text.vectors",
     "load": "models.loading",
+    "read_vectors": "data.embeddings",
 }
 
 

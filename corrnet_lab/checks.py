@@ -28,6 +28,14 @@ def positive(name: str, value: Any, *also: Any) -> None:
     _require(_is_number(value) and value > 0, name, value, ["a number above 0"], also)
 
 
+def share(name: str, value: Any) -> None:
+    _require(_is_number(value) and 0 < value <= 1, name, value, ["a number above 0 and at most 1"], ())
+
+
+def decay(name: str, value: Any) -> None:
+    _require(_is_number(value) and 0 <= value < 1, name, value, ["a number of at least 0 and below 1"], ())
+
+
 def one_of(name: str, value: Any, *choices: Any) -> None:
     _require(False, name, value, [], choices)
 

@@ -8,10 +8,15 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import torch
 from hypothesis import settings
+from samples import with_third_view
 
 from corrnet_lab.data import pinned
+from corrnet_lab.data.derived import DERIVED
 from corrnet_lab.data.mnist import SOURCE
+from corrnet_lab.data.sources import find
+from corrnet_lab.models.base import MultiViewModel
 
 ROOT = Path(__file__).parents[1]
 
@@ -41,10 +46,27 @@ def real_transliterations(tmp_path, monkeypatch):
     _with_real_files("translit/*", tmp_path, monkeypatch)
 
 
+@pytest.fixture
+def real_words_and_images(tmp_path, monkeypatch):
+    for pattern in ("words/*", "multi30k/*", "wiw/mulberry/*", "wiw/emoji/*"):
+        _with_real_files(pattern, tmp_path, monkeypatch)
+    if missing := [path for path in DERIVED.values() if not find(path)]:
+        pytest.skip(f"needs {missing[0]}: see rebuild=all")
+
+
 def _with_real_files(pattern, tmp_path, monkeypatch):
     monkeypatch.setenv("CORRNET_CACHE", str(tmp_path / "cache"))
     if missing := pinned.pinned("", pattern).missing():
         pytest.skip(f"needs {missing[0]} and others under CORRNET_DATA")
+
+
+@pytest.fixture
+def third_view(monkeypatch):
+    """Lets tests that fit two views cover the models that need three."""
+    fit = MultiViewModel.fit
+    monkeypatch.setattr(
+        MultiViewModel, "fit", lambda self, views, **more: fit(self, with_third_view(self, views), **more)
+    )
 
 
 @pytest.fixture
@@ -117,3 +139,11 @@ def spawn(tmp_path):
     for process in started:
         process.kill()
         process.wait()
+
+
+@pytest.fixture
+def mean_colour_network(monkeypatch):
+    """Replaces timm, whose weights are a download, by a network that gives a picture's mean colour from -1 to 1."""
+    network = torch.nn.Sequential(torch.nn.AdaptiveAvgPool2d(1), torch.nn.Flatten())
+    network.pretrained_cfg = {"mean": [0.5] * 3, "std": [0.5] * 3}
+    monkeypatch.setitem(sys.modules, "timm", SimpleNamespace(create_model=lambda *names, **options: network))

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
-from samples import ALL_MODELS, WORD_MODELS, in_unit_interval, paired, small
+from samples import ALL_MODELS, UNUSUAL, WORD_MODELS, in_unit_interval, paired, small, with_third_view
 from texts import parallel, word_model_outputs
+from unusual import example, unusual_outputs
 
 from corrnet_lab.models.base import MODEL_FORMAT_VERSION
 
@@ -13,18 +14,26 @@ from corrnet_lab.models.base import MODEL_FORMAT_VERSION
 def fit_numbers(model):
     x, y = paired(50)
     views, new = [x[:45], in_unit_interval([y[:45]])[0]], [x[45:], in_unit_interval([y[45:]])[0]]
-    outputs = dict(zip(["x", "y", "code_x", "code_y"], [*new, *model.fit(views).transform(new)], strict=True))
+    model.fit(with_third_view(model, views))
+    outputs = dict(zip(["x", "y", "code_x", "code_y"], [*new, *model.transform(new)], strict=True))
     if hasattr(model, "reconstruct"):
         outputs["rebuilt_y"] = model.reconstruct([new[0], None])[1]
     return outputs
+
+
+def fit_with_outputs(model_class):
+    if model_class in UNUSUAL:
+        model, views, _ = example(model_class)
+        return model, unusual_outputs(model.fit(views))
+    model = small(model_class, n_features=20, n_landmarks=20, hidden=[6, 5], hidden_size=4)
+    return model, word_model_outputs(model.fit(parallel())) if model_class in WORD_MODELS else fit_numbers(model)
 
 
 if __name__ == "__main__":
     folder = Path(__file__).parent / "fixtures" / f"v{MODEL_FORMAT_VERSION}"
     for model_class in ALL_MODELS:
         if not (path := folder / f"{model_class.__name__}.safetensors").exists():
-            model = small(model_class, n_features=20, n_landmarks=20, hidden=[6, 5], hidden_size=4)
-            outputs = word_model_outputs(model.fit(parallel())) if model_class in WORD_MODELS else fit_numbers(model)
+            model, outputs = fit_with_outputs(model_class)
             model.save(path)
             arrays = {name: np.ascontiguousarray(array) for name, array in outputs.items()}
             save_file(arrays, path.with_suffix(".outputs.safetensors"))

@@ -3,6 +3,7 @@
 import numpy as np
 
 import corrnet_lab
+from corrnet_lab import Concatenation, ImagePivoting, SplitAE
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.words.base import WordModel
@@ -10,8 +11,10 @@ from corrnet_lab.models.words.base import WordModel
 PUBLIC = [getattr(corrnet_lab, name) for name in corrnet_lab.__all__]
 ALL_MODELS = [item for item in PUBLIC if isinstance(item, type) and issubclass(item, MultiViewModel)]
 # These take only text, and have a contract of their own in test_word_models.py.
-WORD_MODELS = [model for model in ALL_MODELS if issubclass(model, WordModel)]
-MODELS = [model for model in ALL_MODELS if model not in WORD_MODELS]
+WORD_MODELS = [model for model in ALL_MODELS if issubclass(model, WordModel) and model is not ImagePivoting]
+# These differ in their views or their settings, and have theirs in test_unusual_models.py.
+UNUSUAL = [Concatenation, ImagePivoting, SplitAE]
+MODELS = [model for model in ALL_MODELS if model not in WORD_MODELS + UNUSUAL]
 NEURAL = [model for model in MODELS if issubclass(model, NeuralModel)]
 SMALL = {
     "n_components": 3,
@@ -40,6 +43,13 @@ def paired(n_rows=120, widths=(7, 5), n_shared=3, noise=0.3, seed=0):
     ]
 
 
+def with_third_view(model, views):
+    """For a model that needs one, a column of noise, which leaves the shared signal where it is."""
+    if model.n_fit_views != 3 or not isinstance(views, list) or len(views) != 2:
+        return views
+    return [*views, np.random.default_rng(7).normal(size=(np.shape(views[0])[0], 1))]
+
+
 def in_unit_interval(views):
     return [1 / (1 + np.exp(-2 * view)) for view in views]
 
@@ -50,5 +60,5 @@ def binary(views):
 
 def assert_same(first, second, tolerance=0.0):
     for a, b in zip(first, second, strict=True):
-        assert np.isfinite(a).all()
+        assert np.isfinite(np.asarray(a)).all()
         np.testing.assert_allclose(a, b, rtol=tolerance, atol=tolerance)

@@ -119,7 +119,8 @@ def test_reuters_is_the_same_zipped_and_tolerates_only_a_few_broken_files(data_f
     assert len(Reuters(folder="reuters", max_stories=20).files("de")) == 20
     shutil.make_archive(batch, "zip", batch)
     shutil.rmtree(batch)
-    assert ((dataset := Reuters(folder="reuters")).stories("de"), dataset.checksums()) == (loose, checksums)
+    dataset = Reuters(folder="reuters")
+    assert (dataset.stories("de"), dataset.checksums()) == (loose, checksums)
     write(batch / "broken.xml", "<newsitem>")
     assert Reuters(folder="reuters").stories("de") == loose
     assert "1 of 161 stories cannot be read" in caplog.text

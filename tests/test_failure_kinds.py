@@ -8,6 +8,7 @@ from corrnet_lab import RawFeatures
 from corrnet_lab.numerics.columns import unit_correlations
 
 pytestmark = [
+    pytest.mark.usefixtures("third_view"),
     pytest.mark.parametrize("model_class", [model for model in MODELS if model is not RawFeatures]),
     pytest.mark.filterwarnings("ignore:The data has only"),
 ]

@@ -56,6 +56,7 @@ def test_without_fast_bfloat16_a_compiled_fit_is_the_plain_fit(monkeypatch):
 
 @needs_compiler
 @pytest.mark.parametrize("kind", [kind for kind in NEURAL if kind is not CorrNet])
+@pytest.mark.usefixtures("third_view")
 def test_every_other_model_compiles_to_its_plain_fit(kind):
     fast, plain = (small(kind, compile=on, precision="float32").fit(UNIT) for on in (True, False))
     assert fast.recipe_["compiled"]

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
-from samples import MODELS, WORD_MODELS, assert_same, paired
+from samples import MODELS, UNUSUAL, WORD_MODELS, assert_same, paired
 from texts import word_model_outputs
+from unusual import unusual_outputs
 
 from corrnet_lab import CCA, CorrNetLabError, load
 from corrnet_lab.archive import write_archive
@@ -27,9 +28,10 @@ def test_a_version_1_model_gives_the_outputs_that_it_gave_when_saved(model_class
         assert_same(model.reconstruct([views[0], None])[1:], [expected["rebuilt_y"]], 1e-5)
 
 
-@pytest.mark.parametrize("model_class", WORD_MODELS)
-def test_a_version_1_model_of_text_gives_the_outputs_that_it_gave_when_saved(model_class):
-    outputs = word_model_outputs(load(FIXTURES / "v1" / f"{model_class.__name__}.safetensors"))
+@pytest.mark.parametrize("model_class", WORD_MODELS + UNUSUAL)
+def test_a_version_1_model_of_other_views_gives_the_outputs_that_it_gave_when_saved(model_class):
+    outputs_of = unusual_outputs if model_class in UNUSUAL else word_model_outputs
+    outputs = outputs_of(load(FIXTURES / "v1" / f"{model_class.__name__}.safetensors"))
     expected = load_file(FIXTURES / "v1" / f"{model_class.__name__}.outputs.safetensors")
     assert_same([outputs[name] for name in expected], expected.values(), 1e-5)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
@@ -36,22 +37,37 @@ def test_the_committed_tables_and_page_are_rebuilt_from_their_records_without_da
 
 
 @pytest.mark.parametrize("file", sorted(EXPERIMENTS.glob("*.yaml")), ids=lambda file: file.stem)
-def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file):
+def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, request):
+    if '"derived ' in (RESULTS / "records" / f"{file.stem}.json").read_text(encoding="utf-8"):
+        request.getfixturevalue("real_words_and_images")
     experiment = read_experiment(file)
     results = Results.read(file.stem, experiment, RESULTS)
-    # Only an experiment that has a switch to the paper's data may be committed on a stand-in.
-    assert {(cell.problem, cell.stand_in) for cell in results.cells()} == {(None, bool(experiment.paper_data.settings))}
+    # Only an experiment whose own data is not public, or is one switch away, may be committed on a stand-in.
+    stand_in = bool(experiment.paper_data.settings or not experiment.dataset)
+    assert {(cell.problem, cell.stand_in) for cell in results.cells()} == {(None, stand_in)}
     with initialize_config_dir(str(CONF), version_base="1.3"):
         expansion = Expansion([])
         for overrides in experiment.runs():
-            assert [
-                (with_later_settings(each["config"]), each["data"]) for each in results.runs[key_of(overrides)]
-            ] == [(plan.config, plan.checksums) for plan in expansion.plans(overrides, experiment.seeds)]
+            records = results.runs[key_of(overrides)]
+            stored = [
+                (each["config"] | {"model": completed(each["config"]["model"])}, each["data"]) for each in records
+            ]
+            planned = [(plan.config, plan.checksums) for plan in expansion.plans(overrides, experiment.seeds)]
+            assert pinned_only(stored) == pinned_only(planned)
 
 
-def with_later_settings(config):
+def completed(model):
     """A record made before a setting existed was made at that setting's default."""
-    return config | {"model": json.loads(json.dumps(build(config["model"]).get_params())) | config["model"]}
+    defaults = {name: value for name, value in build(model).get_params(deep=False).items() if name not in model}
+    inner = {name: completed(value) for name, value in model.items() if isinstance(value, dict)}
+    return json.loads(json.dumps(defaults)) | model | inner
+
+
+def pinned_only(runs):
+    """A derived file differs in its last bits from one machine to the next."""
+    return [
+        (config, {name: name.startswith("derived ") or each for name, each in data.items()}) for config, data in runs
+    ]
 
 
 @pytest.mark.parametrize("file", TUNED, ids=lambda file: "/".join(file.with_suffix("").parts[-3:]))
@@ -59,7 +75,8 @@ def test_tuned_settings_won_their_sweep_on_validation_data(file):
     tuned, sweep = OmegaConf.load(file), pd.read_csv(file.with_suffix(".csv"))
     winner = sweep.loc[sweep["score"].idxmax()]
     assert winner["ranked_by"].startswith("val_")
-    assert {f"model.{name}": value for name, value in tuned.model.items()} == winner.filter(like="model.").to_dict()
+    best = {name: yaml.safe_load(v) if isinstance(v, str) else v for name, v in winner.filter(like="model.").items()}
+    assert {f"model.{name}": value for name, value in tuned.model.items()} == best
 
     name = file.relative_to(CONF / "tuned").with_suffix("").as_posix()
     given = by_key(shlex.split(tuned.tuned_by))

@@ -97,6 +97,7 @@ def interrupt_after(monkeypatch):
     ],
     ids=lambda value: value if isinstance(value, int) else type(value).__name__,
 )
+@pytest.mark.usefixtures("third_view")
 def test_a_resumed_fit_equals_an_unbroken_one(model, stop, tmp_path, interrupt_after):
     unpaired = [paired(seed=1)[0], None] if model.uses_unpaired else None
     unbroken = vars(model.fit(paired(), unpaired=unpaired)).copy()
@@ -144,6 +145,7 @@ def test_without_a_gpu_cuda_is_refused_for_fitting_but_a_fitted_model_works(monk
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 @pytest.mark.parametrize("compile", [False, True])
 @pytest.mark.parametrize("kind", NEURAL)
+@pytest.mark.usefixtures("third_view")
 def test_cuda_agrees_with_the_cpu(kind, compile):
     on_gpu = small(kind, device="cuda", compile=compile, precision="float32").fit(paired())
     assert (on_gpu.recipe_["device"], on_gpu.recipe_["compiled"]) == ("cuda", compile)

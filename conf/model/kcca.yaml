@@ -4,3 +4,4 @@ n_components: auto
 reg: 1.0e-4
 gamma: auto
 width: 1.0
+weighting: auto

@@ -44,6 +44,14 @@ def main() -> None:
 
 def _dispatch(arguments: list[str]) -> None:
     given = by_key(arguments)
+    if "rebuild" in given:
+        from corrnet_lab.cli.rebuilding import rebuild_files
+
+        if len(arguments) > 1:
+            raise CorrNetLabError("rebuild= takes no other setting. CORRNET_CACHE names the folder that it writes to.")
+        _log_to_stderr()
+        rebuild_files(given["rebuild"])
+        return
     if (command := next((key for key in ("experiment", "report") if key in given), None)) is None:
         _log_to_stderr()
         job()
@@ -69,6 +77,10 @@ def job(config: DictConfig) -> None:
     for query, by_language in examples.get("nearest", {}).items():
         for language, words in by_language.items():
             print(f"{f'{query} ({language})':<27} {', '.join(words)}")
+    if "weighting" in examples and "weighting" in record["config"]["model"]:
+        print(f"Weighting: {examples['weighting']}")
+    if "note" in examples:
+        print(examples["note"])
     if "remark" in examples:
         print(f"Measured with: {examples['remark']}")
     print(f"Run folder: {store.run_folder(plan)}")

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
+from hydra import compose
 from omegaconf import DictConfig, OmegaConf
 
+from corrnet_lab import checks
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs.plan import Plan
 
 SETTINGS = ("seed", "device", "out", "results", "workers", "rank_by")
+# The settings that name a model, with what is added to its seed: two parts of one kind must differ.
+INNER_MODELS = {"first": 0, "second": 1000}
+INHERITED = ("task", "dataset", "direction", "device")
 
 
 def plan_of(config: DictConfig, overrides: Sequence[str], checksums: dict[str, Any] | None = None) -> Plan:
@@ -20,7 +25,25 @@ def plan_of(config: DictConfig, overrides: Sequence[str], checksums: dict[str, A
     for key in by_key([override for override in overrides if override.startswith("+")]):
         if isinstance(config.get(key), str | int | float) and key not in SETTINGS:
             raise CorrNetLabError(f"Nothing reads the setting {key!r}. A model's settings are model.NAME.")
-    return Plan.of(cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True)), checksums)
+    settings = _resolved(config)
+    for name, offset in INNER_MODELS.items():
+        if isinstance(inner := settings.get("model", {}).get(name), str):
+            checks.integer("seed", config.seed, 0)
+            settings["model"][name] = _inner_model(inner, config.seed + offset, overrides)
+    return Plan.of(settings, checksums)
+
+
+def _inner_model(name: str, seed: int, overrides: Sequence[str]) -> dict[str, Any]:
+    """The settings that `model=name` would have in this run, with its tuned ones."""
+    kept = [text for text in overrides if text == "tuned=off" or text.partition("=")[0] in INHERITED]
+    model = _resolved(compose("config", [*kept, f"model={name}", f"seed={seed}"]))["model"]
+    if INNER_MODELS.keys() & model.keys():
+        raise CorrNetLabError(f"{name!r} cannot be a part of itself. Name another model.")
+    return model
+
+
+def _resolved(config: DictConfig) -> dict[str, Any]:
+    return cast(dict[str, Any], OmegaConf.to_container(config, resolve=True, throw_on_missing=True))
 
 
 def by_key(overrides: Sequence[str]) -> dict[str, str]:

@@ -12,6 +12,7 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
   corrnet-lab -m model.corr_weight=1,2,5 seed=0,1   a sweep, ranked on validation data
   corrnet-lab -m experiment=table3                  run what is missing and write the table; also a,b or all
   corrnet-lab report=all                            rewrite the results from their records; trains nothing
+  corrnet-lab rebuild=all                           make missing word vectors and image features from their sources
   corrnet-lab model=cca --cfg job                   show every setting, and run nothing
 
 {lists}

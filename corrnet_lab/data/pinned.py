@@ -21,14 +21,14 @@ class _File:
 
     path: str
     url: str
-    sha256: str
+    checksum: str
     n_members: str
 
 
 def pinned(name: str, pattern: str) -> Source:
     """The files whose paths match `pattern`, in the table's order."""
     files = [file for file in _table() if fnmatch(file.path, pattern)]
-    return Source(name, {file.path: file.sha256 for file in files}, partial(_download, files))
+    return Source(name, {file.path: file.checksum for file in files}, partial(_download, files))
 
 
 @cache

@@ -1,17 +1,23 @@
-"""Opening text and XML, with errors that name the file."""
+"""Opening text, XML and arrays, with errors that name the file."""
 
+import gzip
 import io
 import lzma
+import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from xml.etree import ElementTree
+
+import numpy as np
 
 from corrnet_lab.errors import CorrNetLabError
 
 
 def open_bytes(path: Path) -> IO[bytes]:
-    return lzma.open(path) if path.suffix == ".xz" else path.open("rb")
+    openers: dict[str, Any] = {".xz": lzma.open, ".gz": gzip.open}
+    return openers.get(path.suffix.lower(), open)(path, "rb")
 
 
 def read_lines(path: Path, encoding: str = "utf-8-sig", newline: str | None = "\n") -> Iterator[str]:
@@ -25,6 +31,29 @@ def lines_of(file: IO[bytes], name: str, encoding: str = "utf-8-sig", newline: s
             yield from (line.rstrip("\r\n") for line in text)
         except UnicodeDecodeError as error:
             raise CorrNetLabError(f"'{name}' is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
+        except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+            raise CorrNetLabError(f"'{name}' is damaged: {error}.") from error
+
+
+def read_arrays(path: Path, *needed: str) -> dict[str, np.ndarray]:
+    """The arrays of an .npz file, or that of an .npy file under the name "array". Nothing is unpickled."""
+    try:
+        with path.open("rb") as file:
+            loaded = np.load(file, allow_pickle=False)
+            arrays = {"array": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise CorrNetLabError(f"'{path}' is damaged, or holds Python objects, which are never unpickled.") from error
+    if not arrays.keys() >= set(needed):
+        raise CorrNetLabError(f"'{path}' needs the arrays {' and '.join(needed)}; it has {', '.join(arrays)}.")
+    return arrays
+
+
+def finite_table(array: np.ndarray, path: Path) -> np.ndarray:
+    if array.ndim != 2 or array.dtype.kind not in "fiu" or not array.size:
+        raise CorrNetLabError(f"'{path}' needs a table of numbers; it has {array.dtype} in the shape {array.shape}.")
+    if not (finite := np.isfinite(array).all(axis=1)).all():
+        raise CorrNetLabError(f"'{path}' has a missing or infinite value in row {finite.argmin()}.")
+    return array.astype(np.float32)
 
 
 def read_xml(path: Path) -> ElementTree.Element:

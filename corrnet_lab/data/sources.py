@@ -8,7 +8,8 @@ import os
 import shutil
 import socket
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
@@ -27,11 +28,15 @@ LISTED_FILES = 4
 
 def sha256(path: Path) -> str:
     """Of the file's content, decompressed if it is an .xz file."""
-    with open_bytes(path) as file:
+    with open_bytes(path) if path.suffix == ".xz" else path.open("rb") as file:
         try:
             return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         except (lzma.LZMAError, EOFError) as error:
             raise CorrNetLabError(f"'{path}' is damaged: {error}.") from error
+
+
+def git_blob_id(path: Path) -> str:
+    return hashlib.sha1(b"blob %d\0" % path.stat().st_size + path.read_bytes()).hexdigest()
 
 
 def digest_of(checksums: dict[str, str]) -> str:
@@ -69,9 +74,22 @@ def sole_writer(name: str) -> FileLock:
     return FileLock(cache_folder() / f".{name}.lock")
 
 
+@contextmanager
+def stalled_downloads_fail() -> Iterator[None]:
+    timeout = socket.getdefaulttimeout()
+    socket.setdefaulttimeout(STALLED_SECONDS)
+    try:
+        yield
+    finally:
+        socket.setdefaulttimeout(timeout)
+
+
 @dataclass(frozen=True)
 class Source:
-    """Files with known contents. `download` writes them under the folder that it is given."""
+    """Files with known contents. `download` writes them under the folder that it is given.
+
+    A checksum is a SHA-256 or, where a repository's history is all that vouches for a file, its git blob id.
+    """
 
     name: str
     checksums: dict[str, str]
@@ -91,9 +109,10 @@ class Source:
         return [name for name in self.checksums if find(name) is None]
 
     def _verified(self, name: str, path: Path) -> Path:
-        if (found := sha256(path)) != self.checksums[name]:
+        kind, of = ("git blob id", git_blob_id) if len(self.checksums[name]) == 40 else ("SHA-256", sha256)
+        if (found := of(path)) != self.checksums[name]:
             raise CorrNetLabError(
-                f"'{path}' is not the original {self.name} file: its SHA-256 is {found[:12]}..., not "
+                f"'{path}' is not the original {self.name} file: its {kind} is {found[:12]}..., not "
                 f"{self.checksums[name][:12]}.... Replace it with the uncompressed original, or remove it."
             )
         return path
@@ -102,21 +121,18 @@ class Source:
         cache = cache_folder()
         # Files enter the cache only whole and verified. What a killed download left here is discarded.
         staging = cache / f".{self.name}.partial"
-        timeout = socket.getdefaulttimeout()
         try:
-            with sole_writer(self.name):
+            with sole_writer(self.name), stalled_downloads_fail():
                 if not (missing := self.missing()):  # another process has just downloaded them
                     return
                 log.info("Downloading %s to %s.", self.name, cache)
                 shutil.rmtree(staging, ignore_errors=True)
-                socket.setdefaulttimeout(STALLED_SECONDS)
                 try:
                     self.download(staging)
                     for name, path in [(name, self._verified(name, staging / name)) for name in missing]:
                         (cache / name).parent.mkdir(parents=True, exist_ok=True)
                         path.replace(cache / name)
                 finally:
-                    socket.setdefaulttimeout(timeout)
                     shutil.rmtree(staging, ignore_errors=True)
         except (OSError, RuntimeError, HTTPException, tarfile.TarError, CorrNetLabError) as error:
             raise CorrNetLabError(self._unavailable(error)) from error

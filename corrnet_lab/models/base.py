@@ -20,6 +20,8 @@ from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.vectors import WordVectors
 
 MODEL_FORMAT_VERSION = 1
+# In a saved file, this marks a model inside another.
+NESTED = "$model"
 
 Encoder: TypeAlias = Callable[[np.ndarray], np.ndarray]
 ModelClass = TypeVar("ModelClass", bound=type)
@@ -35,6 +37,7 @@ def settings(model_class: ModelClass) -> ModelClass:
 class FitInput:
     """The checked arguments of `fit`. The corpora are those that any of the matrices were made from."""
 
+    given: list[Any]
     views: list[Matrix]
     unpaired: list[Matrix | None]
     checkpoint: Path | None
@@ -49,7 +52,12 @@ class MultiViewModel(BaseEstimator, ABC):
     as arrays, JSON values, and lists or dicts of those. Saving and loading then need no further code.
     """
 
-    n_views: ClassVar[int] = 2
+    # How many views `fit` takes. None is any number from 2.
+    n_fit_views: ClassVar[int | None] = 2
+    # Any views after this many only guide the training, and have no codes.
+    n_encoded: ClassVar[int | None] = None
+    # Whether cosines of the codes mean something as they are, and not only after centring.
+    centred: ClassVar[bool] = True
     uses_unpaired: ClassVar[bool] = False
     # A model that sets this gives `_word_matrix`.
     has_word_vectors: ClassVar[bool] = False
@@ -64,9 +72,17 @@ class MultiViewModel(BaseEstimator, ABC):
     @abstractmethod
     def _fit(self, data: FitInput) -> None: ...
 
-    @abstractmethod
     def _encoder(self, view: int) -> Encoder:
         """The function that turns dense rows of one view into their codes."""
+        raise NotImplementedError
+
+    @property
+    def n_views(self) -> int:
+        return len(self.n_features_per_view_)
+
+    def own_views(self, views: list[Any]) -> list[Any]:
+        """Those that this model learns from: a model of two views leaves a dataset's third aside."""
+        return list(views[: self.n_fit_views])
 
     def fit(self, views: Any, y: None = None, *, unpaired: Any = None, checkpoint: str | Path | None = None) -> Self:
         """Learn from `views`, a list of arrays, data frames, tensors, sparse matrices or corpora with paired rows.
@@ -76,10 +92,10 @@ class MultiViewModel(BaseEstimator, ABC):
         `y` is ignored.
         """
         self.check_params()
-        check_list(views, self.n_views)
+        check_list(views, self.n_fit_views or 2, self.n_fit_views)
         matrices = [as_matrix(view, f"views[{index}]") for index, view in enumerate(views)]
-        check_paired(views, matrices, min_rows=2)
-        for index, matrix in enumerate(matrices):
+        self._check_rows(views, matrices)
+        for index, matrix in enumerate(matrices[: self.n_encoded]):
             if not _varies(matrix):
                 raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
         # Fitting a copy means that a failure leaves this model as it was.
@@ -87,16 +103,28 @@ class MultiViewModel(BaseEstimator, ABC):
         model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
         model.feature_names_per_view_ = [column_names(view) for view in views]
         alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
-        model._fit(FitInput(matrices, alone, path, corpora_in(views), corpora_in(unpaired or alone)))
+        texts = corpora_in([*(unpaired or []), *alone][: len(views)])
+        model._fit(FitInput(list(views), matrices, alone, path, corpora_in(views), texts))
         self.__dict__.update(vars(model))
         return self
 
     def transform(self, views: Any) -> list[Any]:
-        """The codes of each view, computed from that view alone. A view given as None returns None."""
+        """The codes of each view, computed from that view alone. Views after the second may be left out.
+
+        A view that is given as None returns None, and so does one that only guided the training.
+        """
+        matrices, n_encoded = self._check_new(views), self.n_encoded or len(views)
         return [
-            None if matrix is None else self._codes(matrix, index)
-            for index, matrix in enumerate(self._check_new(views))
+            None if matrix is None or index >= n_encoded else self._codes(matrix, index, view)
+            for index, (view, matrix) in enumerate(zip(views, matrices, strict=False))
         ]
+
+    def origin(self, training_rows: Any, view: int) -> np.ndarray | float:
+        """What to subtract from one view's codes before taking their cosines."""
+        return 0.0 if self.centred else self.transform_view(training_rows, view).mean(axis=0, dtype=np.float64)
+
+    def transform_view(self, rows: Any, view: int) -> np.ndarray:
+        return self.transform([rows if index == view else None for index in range(max(2, view + 1))])[view]
 
     def fit_transform(self, views: Any, y: None = None, **options: Any) -> list[Any]:
         return self.fit(views, **options).transform(views)
@@ -122,20 +150,23 @@ class MultiViewModel(BaseEstimator, ABC):
     def save(self, path: str | Path) -> None:
         """Write the settings and all learnt state to one safetensors file, for `corrnet_lab.load`."""
         check_is_fitted(self)
-        state = {name: value for name, value in vars(self).items() if name.endswith("_")}
-        content = {"model": type(self).__name__, "params": self.get_params(deep=False), "state": state}
-        write_archive(Path(path), "model", MODEL_FORMAT_VERSION, content)
+        write_archive(Path(path), "model", MODEL_FORMAT_VERSION, _content(self)[NESTED])
+
+    def _check_rows(self, views: Any, matrices: list[Matrix]) -> None:
+        check_paired(views, matrices, min_rows=2)
 
     def _word_matrix(self, view: int) -> np.ndarray:
         raise NotImplementedError
 
-    def _codes(self, matrix: Matrix, view: int) -> np.ndarray:
+    def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
+        """`matrix` is the checked form of `given`."""
         return map_rows(self._encoder(view), matrix)
 
     def _check_new(self, views: Any, argument: str = "views") -> list[Matrix | None]:
         """Views that must have the columns of the training views, where they are not None."""
         check_is_fitted(self)
-        check_list(views, self.n_views, argument)
+        check_list(views, 2, self.n_views, argument)
+        views = [*views, *[None] * (self.n_views - len(views))]
         if all(view is None for view in views):
             raise CorrNetLabError(f"Every entry of {argument} is None; give at least one view.")
         fitted = zip(views, self.n_features_per_view_, self.feature_names_per_view_, strict=True)
@@ -147,15 +178,23 @@ class MultiViewModel(BaseEstimator, ABC):
     def _check_unpaired(self, unpaired: Any) -> list[Matrix | None]:
         if unpaired is None:
             return [None] * self.n_views
-        check_list(unpaired, self.n_views, "unpaired")
+        check_list(unpaired, 2, self.n_views, "unpaired")
         unpaired = [None if rows is None or np.shape(rows)[:1] == (0,) else rows for rows in unpaired]
         if all(rows is None for rows in unpaired):
-            return unpaired
+            return [None] * self.n_views
         if not self.uses_unpaired:
             raise CorrNetLabError(
                 f"{type(self).__name__} cannot learn from unpaired rows. Leave them out, or use CorrNet."
             )
         return self._check_new(unpaired, "unpaired")
+
+
+def _content(value: Any) -> Any:
+    if isinstance(value, MultiViewModel):
+        state = {name: _content(item) for name, item in vars(value).items() if name.endswith("_")}
+        params = {name: _content(item) for name, item in value.get_params(deep=False).items()}
+        return {NESTED: {"model": type(value).__name__, "params": params, "state": state}}
+    return value
 
 
 def _varies(matrix: Matrix) -> bool:

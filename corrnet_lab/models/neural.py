@@ -123,7 +123,7 @@ class NeuralModel(_Sized, MultiViewModel):
         recipe.update(epochs=epochs, compiled=outcome.compiled, precision=outcome.precision, device=device.type)
         self.tensors_ = arrays_of(stages[-1])
         self.loss_curve_ = outcome.losses
-        self._check_collapse(data.views)
+        self._check_collapse(data.views[: self.n_encoded])
         if data.checkpoint:
             data.checkpoint.unlink(missing_ok=True)
 
@@ -135,18 +135,20 @@ class NeuralModel(_Sized, MultiViewModel):
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         """The paired rows, then each view's unpaired rows."""
+        return [self._pool(dict(enumerate(data.views)), device), *self._unpaired_pools(data, device)]
 
-        def rows(matrix: Matrix, view: int) -> Rows:
-            moments = self.moments_[view]
-            return Rows(matrix, partial(scaling.standardize, moments=moments) if moments else None, device)
+    def _unpaired_pools(self, data: FitInput, device: torch.device) -> list[Pool]:
+        return [self._pool({view: matrix}, device) for view, matrix in enumerate(data.unpaired) if matrix is not None]
 
-        size = self._batch_rows()
-        pools = [Pool([rows(matrix, view) for view, matrix in enumerate(data.views)], size)]
-        for view, matrix in enumerate(data.unpaired):
-            if matrix is not None:
-                alone = [rows(matrix, view) if other == view else None for other in range(self.n_views)]
-                pools.append(Pool(alone, size))
-        return pools
+    def _pool(self, matrices: dict[int, Matrix], device: torch.device) -> Pool:
+        sources = [
+            self._rows(matrices[view], view, device) if view in matrices else None for view in range(self.n_views)
+        ]
+        return Pool(sources, self._batch_rows())
+
+    def _rows(self, matrix: Matrix, view: int, device: torch.device) -> Rows:
+        moments = self.moments_[view]
+        return Rows(matrix, partial(scaling.standardize, moments=moments) if moments else None, device)
 
     def _checkpoint(self, data: FitInput) -> Checkpoint | None:
         if data.checkpoint is None:

@@ -34,6 +34,14 @@ def moments_of(parts: Sequence[Matrix]) -> Moments:
     return {"mean": mean, "std": std}
 
 
+def distance_moments(view: Matrix, may_scale: bool = True) -> Moments:
+    """For a model of distances. A view that fills [0, 1] is only centred, which changes none and saves precision."""
+    moments = moments_of([view])
+    if not may_scale or kind_of([view]) in FILLS_UNIT:
+        moments["std"] = np.ones(view.shape[1])
+    return moments
+
+
 def standardize(rows: np.ndarray, moments: Moments | None) -> np.ndarray:
     if moments is None:
         return rows

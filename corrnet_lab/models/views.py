@@ -12,10 +12,12 @@ from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 from corrnet_lab.text.corpus import Corpus
 
 
-def check_list(views: Any, n_views: int, argument: str = "views") -> None:
-    if not isinstance(views, list | tuple) or len(views) != n_views:
+def check_list(views: Any, fewest: int, most: int | None, argument: str = "views") -> None:
+    if not isinstance(views, list | tuple) or not fewest <= len(views) <= (most or len(views)):
         given = f"{len(views)} entries" if isinstance(views, list | tuple) else type(views).__name__
-        raise CorrNetLabError(f"{argument} must be a list of {n_views} views, such as [X, Y]; got {given}.")
+        wanted = fewest if fewest == most else f"{fewest} to {most}" if most else f"{fewest} or more"
+        example = ", ".join("XYZ"[:fewest])
+        raise CorrNetLabError(f"{argument} must be a list of {wanted} views, such as [{example}]; got {given}.")
 
 
 def column_names(view: Any) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""Regularised canonical correlation analysis, solved directly in float64."""
+"""Regularised canonical correlation analysis, with its partial and generalised forms, solved directly in float64."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from scipy import linalg
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.columns import column_moments, reciprocal, spread
-from corrnet_lab.numerics.covariance import covariances
+from corrnet_lab.numerics.covariance import Covariances, covariances
 
 # Directions with less than this share of the largest variance are rounding error.
 RANK_TOLERANCE = 1e-10
@@ -26,13 +26,61 @@ class Canonical(NamedTuple):
 
 
 def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True, limit: int | None = None) -> Canonical:
-    """The ridge is `reg` times each column's variance or, unless `standardize`, the view's mean variance."""
-    for view in views:
-        _check_size(*view.shape)
+    """The ridge is `reg` times each column's variance or, unless `standardize`, the view's mean variance.
+
+    Any third view is regressed out of the first two.
+    """
     spaces = [_Space(view, standardize) for view in views]
-    means, within, between = covariances([space.rows for space in spaces])
-    whiteners = [space.whitener(means[view], within[view], reg) for view, space in enumerate(spaces)]
-    rotations, correlations = strongest_pairs(whiteners[0].T @ between @ whiteners[1], limit)
+    moments = covariances([space.rows for space in spaces])
+    if len(views) == 3:
+        moments = _given_the_third(moments, spaces.pop().whitener(moments.means[2], moments.within[2], reg))
+    whiteners = _whiteners(spaces, moments, reg)
+    rotations, correlations = strongest_pairs(whiteners[0].T @ moments.between @ whiteners[1], limit)
+    return _in_columns(spaces, whiteners, rotations, correlations)
+
+
+def solve_gcca(views: Sequence[Matrix], reg: float, standardize: bool, limit: int) -> Canonical:
+    spaces = [_Space(view, standardize) for view in views]
+    moments = covariances([space.rows for space in spaces])
+    whiteners = _whiteners(spaces, moments, reg)
+    # Each view's own block is the identity. Leaving those out lowers every eigenvalue by 1.
+    shared = np.block(
+        [
+            [(i != j) * (first.T @ moments.blocks[i][j] @ second) for j, second in enumerate(whiteners)]
+            for i, first in enumerate(whiteners)
+        ]
+    )
+    values, axes = linalg.eigh(shared, subset_by_index=[max(len(shared) - limit, 0), len(shared) - 1])
+    kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
+    edges = np.cumsum([white.shape[1] for white in whiteners[:-1]])
+    rotations = np.split(axes[:, kept] * np.sqrt(1 + values[kept]), edges)
+    return _in_columns(spaces, whiteners, rotations, (values[kept] / (len(views) - 1)).clip(max=1))
+
+
+def explained_shares(views: Sequence[Matrix], reg: float) -> list[float]:
+    """How much of the first and of the second view's total variance a regression on the third explains."""
+    third = _Space(views[2], standardize=True)
+    moments = covariances([*views[:2], third.rows])
+    left = _given_the_third(moments, third.whitener(moments.means[2], moments.within[2], reg))
+    return [float(1 - np.trace(left.within[view]) / np.trace(moments.within[view])) for view in (0, 1)]
+
+
+def _given_the_third(moments: Covariances, whitener: np.ndarray) -> Covariances:
+    """The covariances of the first two views' residuals."""
+    explained = [row[2] @ whitener for row in moments.blocks[:2]]
+    left = [[moments.blocks[i][j] - explained[i] @ explained[j].T for j in (0, 1)] for i in (0, 1)]
+    # What is left of a column that the third view determines is rounding error, which scaling would magnify.
+    kept = [left[i][i].diagonal() > RANK_TOLERANCE * moments.within[i].diagonal() for i in (0, 1)]
+    return Covariances(moments.means[:2], [[left[i][j] * np.outer(kept[i], kept[j]) for j in (0, 1)] for i in (0, 1)])
+
+
+def _whiteners(spaces: list["_Space"], moments: Covariances, reg: float) -> list[np.ndarray]:
+    return [space.whitener(moments.means[view], moments.within[view], reg) for view, space in enumerate(spaces)]
+
+
+def _in_columns(
+    spaces: list["_Space"], whiteners: list[np.ndarray], rotations: list[np.ndarray], correlations: np.ndarray
+) -> Canonical:
     weights = [space.to_columns(white @ turn) for space, white, turn in zip(spaces, whiteners, rotations, strict=True)]
     return Canonical([space.mean for space in spaces], with_fixed_signs(weights, spaces[0].std), correlations)
 
@@ -70,6 +118,7 @@ class _Space:
     """The coordinates that a view is solved in: its columns or, if it is wide, a basis of its rows."""
 
     def __init__(self, view: Matrix, standardize: bool) -> None:
+        _check_size(*view.shape)
         self.standardize, self.rows = standardize, view
         self.basis: np.ndarray | None = None
         if view.shape[1] > view.shape[0]:

@@ -1,6 +1,7 @@
-"""The covariances of two views, in one pass over blocks of their rows."""
+"""The covariances of views, in one pass over blocks of their rows."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,18 @@ MIN_BLOCK_ROWS = 4096
 
 
 class Covariances(NamedTuple):
+    """`blocks[i][j]` is the covariance of view i with view j."""
+
     means: list[np.ndarray]
-    within: list[np.ndarray]
-    between: np.ndarray
+    blocks: list[list[np.ndarray]]
+
+    @property
+    def within(self) -> list[np.ndarray]:
+        return [row[view] for view, row in enumerate(self.blocks)]
+
+    @property
+    def between(self) -> np.ndarray:
+        return self.blocks[0][1]
 
 
 def covariances(
@@ -23,8 +33,8 @@ def covariances(
     """Of the views' columns, or of `features(rows, view)`, which then never exist for all rows at once."""
     # Deviations from a real row are exactly 0 in a constant column, and small beside any offset.
     origins = [features(dense(view[:1]), index)[0].astype(np.float64) for index, view in enumerate(views)]
-    n_rows, split, width = views[0].shape[0], len(origins[0]), sum(map(len, origins))
-    parts = [slice(split), slice(split, None)]
+    edges = list(accumulate(map(len, origins), initial=0))
+    n_rows, width, parts = views[0].shape[0], edges[-1], [slice(*span) for span in pairwise(edges)]
     total, scatter = np.zeros(width), np.zeros((width, width))
     buffer = np.empty((0, width))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -38,4 +48,4 @@ def covariances(
         scatter -= np.outer(total, total / n_rows)
     scatter /= n_rows - 1
     means = [origin + total[part] / n_rows for origin, part in zip(origins, parts, strict=True)]
-    return Covariances(means, [scatter[part, part] for part in parts], scatter[parts[0], parts[1]])
+    return Covariances(means, [[scatter[rows, columns] for columns in parts] for rows in parts])

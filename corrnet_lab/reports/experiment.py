@@ -19,9 +19,11 @@ class Row:
     """`paper` and `metrics` are in the order of the columns. `extra` marks a row that the paper lacks.
 
     `like_for_like` is false where the published values are for another model, and so count for no verdict.
+    A row with `less` runs nothing: it is the first of two earlier rows less the second, seed by seed.
     """
 
-    overrides: list[str]
+    overrides: list[str] = field(default_factory=list)
+    less: list[str] = field(default_factory=list)
     paper: list[float | None] = field(default_factory=list)
     metrics: list[str] = field(default_factory=list)
     extra: bool = False
@@ -96,7 +98,7 @@ class Place(NamedTuple):
 @dataclass
 class Experiment:
     title: str
-    # The classes of the paper's dataset. Cells that were measured on any other are labelled as stand-ins.
+    # The classes of the paper's dataset, if it has one here. Cells from any other are labelled as stand-ins.
     dataset: list[str]
     columns: dict[str, Column]
     rows: dict[str, Row]
@@ -111,6 +113,8 @@ class Experiment:
     claims: list[Claim] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     axis: Axis | None = None
+    # Whether a metric that a run lacks is n/a, and no mistake.
+    partial: bool = False
     figure: str | None = None
     paper_data: PaperData = field(default_factory=PaperData)
     # The published nearest words, by query and language. With these, the table shows words, not its columns.
@@ -135,7 +139,8 @@ class Experiment:
 
     def runs(self) -> list[tuple[str, ...]]:
         """The overrides of each run that the cells need."""
-        return list(dict.fromkeys(place.overrides for place in self.places() if place.metric))
+        measured = (place for place in self.places() if place.metric and not self.rows[place.row].less)
+        return list(dict.fromkeys(place.overrides for place in measured))
 
     def varied(self) -> set[str]:
         """The settings that tell its cells apart, and that a user therefore cannot give."""
@@ -178,10 +183,13 @@ def _check(experiment: Experiment) -> None:
             raise ValueError("a figure of reconstructions needs the override task.examples=true.")
         if experiment.nearest and ("task=words" not in place.overrides or len(experiment.rows) > 1):
             raise ValueError("a table of nearest words needs one row, and the override task=words.")
-    for label, row in experiment.rows.items():
+    named: list[tuple[str, Sequence[str]]] = [(experiment.figure, FIGURES)] if experiment.figure else []
+    for index, (label, row) in enumerate(experiment.rows.items()):
         if max(len(row.paper), len(row.metrics)) > len(experiment.columns):
             raise ValueError(f"the row {label!r} has more values than there are columns.")
-    named: list[tuple[str, Sequence[str]]] = [(experiment.figure, FIGURES)] if experiment.figure else []
+        if row.less and (len(row.less) != 2 or row.overrides or row.metrics):
+            raise ValueError(f"the row {label!r} needs two rows under `less`, and no overrides or metrics.")
+        named += [(other, tuple(experiment.rows)[:index]) for other in row.less]
     named += [(column, tuple(experiment.columns)) for column in experiment.decimals]
     for index, (label, column) in enumerate(experiment.columns.items()):
         if bool(column.metric) == bool(column.mean_of):

@@ -35,14 +35,17 @@ def csv_rows(results: Results) -> list[list[object]]:
     if results.experiment.nearest:
         return _word_rows(results)
 
+    ends = ["low", "high"] if any(cell.interval for cell in results.cells()) else []
+
     def line(cell: Cell) -> list[object]:
         labels = [results.label(cell.place.row).replace(" | ", ", "), cell.place.column, cell.place.paper]
+        interval = [round(end, 6) for end in cell.interval] if cell.interval else [None] * len(ends)
         if not cell.values:
-            return [*labels, cell.blank, None, 0, None]
+            return [*labels, cell.blank, None, 0, None, *interval]
         std = None if cell.std is None else round(cell.std, 6)
-        return [*labels, round(cell.mean, 6), std, len(cell.values), _data(results, cell)]
+        return [*labels, round(cell.mean, 6), std, len(cell.values), _data(results, cell), *interval]
 
-    return [["row", "column", "paper", "mean", "std", "n", "data"], *map(line, results.cells())]
+    return [["row", "column", "paper", "mean", "std", "n", "data", *ends], *map(line, results.cells())]
 
 
 def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
@@ -67,6 +70,8 @@ def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
 def _measured(cell: Cell, decimals: int) -> str:
     if not cell.values:
         return cell.blank
+    if cell.interval:
+        return "{:.{d}f} [{:.{d}f}, {:.{d}f}]".format(cell.mean, *cell.interval, d=decimals)
     return f"{cell.mean:.{decimals}f}" + ("" if cell.std is None else f" ± {cell.std:.{decimals}f}")
 
 

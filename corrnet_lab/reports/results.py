@@ -2,14 +2,15 @@
 
 import shlex
 import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.reports.experiment import Experiment, Place
+from corrnet_lab.reports.intervals import item_scores, paired_interval
 from corrnet_lab.runs.records import Record, read_record, write_record
 
 FAILED, MISSING, BEYOND_DATA = "failed", "missing", "n/a"
@@ -27,6 +28,7 @@ class Cell:
     values: list[float]
     problem: str | None
     stand_in: bool
+    interval: tuple[float, float] | None = None
 
     @property
     def blank(self) -> str:
@@ -85,7 +87,10 @@ class Results:
         cells: dict[tuple[str, str, float | None], Cell] = {}
         for place in self.experiment.places():
             parts = [cells[place.row, part, place.x] for part in self.experiment.columns[place.measure].mean_of]
-            cells[place.row, place.measure, place.x] = _mean_of(parts, place) if parts else self._cell(place)
+            rivals = [cells[row, place.measure, place.x] for row in self.experiment.rows[place.row].less]
+            cells[place.row, place.measure, place.x] = (
+                _difference(rivals, place) if rivals else _mean_of(parts, place) if parts else self._cell(place)
+            )
         return list(cells.values())
 
     def label(self, row: str) -> str:
@@ -113,6 +118,8 @@ class Results:
         metrics, axis = record["metrics"], self.experiment.axis
         if place.metric in metrics:
             return metrics[place.metric]
+        if self.experiment.partial:
+            return None
         if axis and any(place.metric.replace(str(place.x), str(x)) in metrics for x in axis.values):
             return None
         remedy = suggest(place.metric, metrics)
@@ -134,11 +141,25 @@ def _texts(key: str, cells: list[Cell]) -> list[str]:
 
 
 def _mean_of(parts: list[Cell], place: Place) -> Cell:
+    return _combined(parts, place, statistics.fmean)
+
+
+def _difference(rivals: list[Cell], place: Place) -> Cell:
+    cell = _combined(rivals, place, lambda pair: pair[0] - pair[1])
+    first, second = (item_scores(rival.records, rival.place.metric) for rival in rivals)
+    if not cell.values or first is None or second is None:
+        return cell
+    if first.shape[1] != second.shape[1]:
+        raise CorrNetLabError(f"The row {place.row!r} pairs two rows that were tested on different items.")
+    return replace(cell, interval=paired_interval(first - second))
+
+
+def _combined(parts: list[Cell], place: Place, combine: Callable[[Sequence[float]], float]) -> Cell:
     problem = next((part.problem for part in parts if part.problem), None)
     n_seeds = max(len(part.values) for part in parts)
     # A part that has no randomness ran once, and counts for every seed.
     by_seed = zip(*(part.values * (n_seeds if len(part.values) == 1 else 1) for part in parts), strict=False)
-    return Cell(place, [], list(map(statistics.fmean, by_seed)), problem, any(part.stand_in for part in parts))
+    return Cell(place, [], list(map(combine, by_seed)), problem, any(part.stand_in for part in parts))
 
 
 def key_of(overrides: Sequence[str]) -> str:

@@ -36,7 +36,7 @@ class Plan:
             if not isinstance(settings.get(part), dict) or "_target_" not in settings[part]:
                 raise CorrNetLabError(f"No {part} is chosen. Pass {part}=NAME; --help lists the names.")
         config = {key: settings[key] for key in (*PARTS, "seed", "device")}
-        code = {part: source_digest(config[part]["_target_"].rpartition(".")[0]) for part in PARTS}
+        code = {part: _code_of(config[part]) for part in PARTS}
         checksums = {} if checksums is None else checksums
         if (dataset := repr(config["dataset"])) not in checksums:
             checksums[dataset] = build(config["dataset"]).checksums()
@@ -55,6 +55,13 @@ class Plan:
     def run_name(self) -> str:
         return self._name("task", "model", "dataset", seed=self.config["seed"])
 
+    def inner_plans(self) -> list[Self]:
+        """A plan for each model inside this one's, so that those fits are shared like any other."""
+        return [
+            replace(self, config=self.config | {"model": model}, code=self.code | {"model": _code_of(model)})
+            for model in _inner(self.config["model"])
+        ]
+
     def _name(self, *parts: str, **more: Any) -> str:
         identity = [{part: [self.config[part], self.code[part]] for part in parts}, self.checksums, more]
         digest = hashlib.sha256(json.dumps(_scientific(identity), sort_keys=True).encode()).hexdigest()
@@ -70,6 +77,14 @@ def build(section: dict[str, Any]) -> Any:
         if isinstance(error.__cause__, CorrNetLabError):
             raise error.__cause__ from None
         raise CorrNetLabError(f"Cannot make {section['_target_']}: {error.__cause__ or error}") from error
+
+
+def _inner(section: dict[str, Any]) -> list[dict[str, Any]]:
+    return [value for value in section.values() if isinstance(value, dict) and "_target_" in value]
+
+
+def _code_of(section: dict[str, Any]) -> str:
+    return "+".join([source_digest(section["_target_"].rpartition(".")[0]), *map(_code_of, _inner(section))])
 
 
 def _scientific(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from pathlib import Path
 from typing import Any
 
 import corrnet_lab
@@ -37,7 +38,8 @@ def _compute(plan: Plan, model: Any, task: Any) -> Record:
     task.check_data(data)
     model, fit = _fitted(plan, model, data)
     started = time.perf_counter()
-    metrics = {name: float(value) for name, value in task.evaluate(model, data).items()}
+    measured, examples = task.grade(model, data)
+    metrics = {name: float(value) for name, value in measured.items()}
     for name, value in metrics.items():
         if not math.isfinite(value):
             raise CorrNetLabError(f"The metric {name} came out as {value}, so nothing was recorded.")
@@ -47,7 +49,7 @@ def _compute(plan: Plan, model: Any, task: Any) -> Record:
         "name": plan.run_name,
         "config": plan.config,
         "metrics": metrics,
-        "examples": task.examples(model, data),
+        "examples": examples,
         "seconds": {"fit": fit["seconds"], "evaluate": time.perf_counter() - started},
         "data": plan.checksums,
         "code": {"version": corrnet_lab.__version__} | plan.code,
@@ -63,10 +65,7 @@ def _fitted(plan: Plan, model: Any, data: Data) -> tuple[Any, Record]:
     saved, account, checkpoint = (folder / name for name in ("model.safetensors", "fit.json", "checkpoint.safetensors"))
     with store.sole_writer(plan, folder):
         if not (account.exists() and saved.exists()):
-            log.info("Fitting %s on %s rows.", type(model).__name__, f"{data.train.views[0].shape[0]:,}")
-            started = time.perf_counter() - seconds_spent(checkpoint)
-            model.fit(data.train.views, unpaired=data.unpaired, checkpoint=checkpoint)
-            seconds = time.perf_counter() - started
+            seconds = _fit(plan, model, data, checkpoint)
             model.save(saved)
             write_record(
                 account,
@@ -86,3 +85,17 @@ def _fitted(plan: Plan, model: Any, data: Data) -> tuple[Any, Record]:
     if "device" in plan.config["model"]:
         stored.set_params(device=model.device)
     return stored, read_record(account)
+
+
+def _fit(plan: Plan, model: Any, data: Data, checkpoint: Path) -> float:
+    """Returns the seconds that the fit took, with any that were spent on it earlier."""
+    views = model.own_views(data.train.views)
+    if parts := [_fitted(inner, build(inner.config["model"]), data) for inner in plan.inner_plans()]:
+        model.join([part for part, _ in parts], views)
+        return sum(account["seconds"] for _, account in parts)
+    if len(views) < (model.n_fit_views or 2):
+        raise CorrNetLabError(f"{type(model).__name__} needs a third view, such as images, and this dataset has two.")
+    log.info("Fitting %s on %s rows.", type(model).__name__, f"{views[0].shape[0]:,}")
+    started = time.perf_counter() - seconds_spent(checkpoint)
+    model.fit(views, unpaired=data.unpaired, checkpoint=checkpoint)
+    return time.perf_counter() - started

@@ -33,9 +33,13 @@ class Task(ABC):
     def examples(self, model: Any, data: Any) -> dict[str, Any] | None:
         """Any outputs that the record should keep for a figure, as JSON values.
 
-        A table adds the text under "remark" to its row's label.
+        A table adds the text under "remark" to its row's label, and that under "note" to its notes.
         """
         return None
+
+    def grade(self, model: Any, data: Any) -> tuple[dict[str, float], dict[str, Any] | None]:
+        """The metrics and the examples, for a task that finds both at once to override."""
+        return self.evaluate(model, data), self.examples(model, data)
 
     def files(self, model: Any, data: Any) -> dict[str, str]:
         """The text of any further files for the run's folder, by name."""

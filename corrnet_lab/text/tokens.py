@@ -15,7 +15,11 @@ _JOINER = regex.compile("[\u200c\u200d]")
 
 def words_of(text: str) -> list[str]:
     """Lower-case runs of letters and digits. Punctuation goes and stop words stay, as in the CorrNet paper."""
-    return _WORD.findall(unicodedata.normalize("NFC", text.lower()))
+    return _WORD.findall(folded(text))
+
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower())
 
 
 def english_words(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from corrnet_lab import checks
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import write_atomically
 from corrnet_lab.numerics.columns import reciprocal
+from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.tokens import words_of
 
 
@@ -27,6 +28,15 @@ class WordVectors:
             if spelling in self.words:
                 return self.matrix[self.words.index(spelling)]
         raise CorrNetLabError(f"{word!r} is not among the {len(self.words):,} words of the vocabulary.")
+
+    def of_words(self, words: Sequence[str]) -> np.ndarray:
+        index = {word: row for row, word in enumerate(self.words)}
+        return self.matrix[[index[word] for word in words]]
+
+    def means(self, texts: Corpus) -> np.ndarray:
+        """For each text, the mean vector of its known words, or zeros if it has none."""
+        known = texts.in_vocabulary(self.words)
+        return known.counts() @ self.matrix / known.lengths.clip(min=1).astype(np.float32)[:, None]
 
     def nearest(self, vector: np.ndarray, n_words: int = 8) -> list[str]:
         """The words closest to `vector`, which may be another language's, by Euclidean distance."""

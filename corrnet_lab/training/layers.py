@@ -1,6 +1,6 @@
 """Layers that networks share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +13,7 @@ from corrnet_lab.training.network import Network
 
 VARIANCE_EPSILON = 1e-5
 CALIBRATION_ROWS = 10_000
+HIDDEN_ACTIVATIONS = {"relu": torch.relu, "tanh": torch.tanh, "sigmoid": torch.sigmoid}
 
 
 class Normalize(nn.Module):
@@ -31,6 +32,26 @@ class Normalize(nn.Module):
         return functional.batch_norm(rows, None, None, training=True, eps=VARIANCE_EPSILON)
 
 
+class Centre(Normalize):
+    """The same without the scaling."""
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if not self.training:
+            return rows - self.mean
+        if not torch.is_grad_enabled():
+            self.mean.copy_(rows.mean(0))
+        return rows - rows.mean(0)
+
+
+class Bias(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.bias = nn.Parameter(torch.zeros(width))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return rows + self.bias
+
+
 @torch.no_grad()
 def calibrate(network: Network, pool: Pool) -> None:
     """Store in each Normalize its moments under the final weights, which running averages would lag."""
@@ -40,12 +61,13 @@ def calibrate(network: Network, pool: Pool) -> None:
 
 
 class MLP(nn.Module):
-    """Linear layers, each normalised, with ReLU between them. Normalising makes biases redundant."""
+    """Linear layers, each but the last normalised, which makes biases redundant. `last` follows the last."""
 
-    def __init__(self, sizes: Sequence[int]) -> None:
+    def __init__(self, sizes: Sequence[int], activation: str, last: Callable[[int], nn.Module]) -> None:
         super().__init__()
+        self.activation = HIDDEN_ACTIVATIONS[activation]
         self.matrices = nn.ParameterList(torch.zeros(outputs, inputs) for inputs, outputs in pairwise(sizes))
-        self.norms = nn.ModuleList(map(Normalize, sizes[1:]))
+        self.norms = nn.ModuleList([*map(Normalize, sizes[1:-1]), last(sizes[-1])])
 
     def initialize(self, generator: torch.Generator) -> None:
         for matrix in self.matrices:
@@ -54,5 +76,5 @@ class MLP(nn.Module):
 
     def forward(self, rows: Tensor) -> Tensor:
         for depth, (matrix, norm) in enumerate(zip(self.matrices, self.norms, strict=True)):
-            rows = norm(functional.linear(torch.relu(rows) if depth else rows, matrix))
+            rows = norm(functional.linear(self.activation(rows) if depth else rows, matrix))
         return rows

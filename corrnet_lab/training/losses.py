@@ -16,6 +16,12 @@ def correlation_sum(first: Tensor, second: Tensor) -> Tensor:
     return ((first * second).sum(0) / torch.sqrt(spread + CORRELATION_EPSILON)).sum()
 
 
+def distance_ratio(first: Tensor, second: Tensor) -> Tensor:
+    """The mean over rows of their squared distance, as a share of their squared lengths."""
+    lengths = (first.square() + second.square()).sum(1)
+    return ((first - second).square().sum(1) / (lengths + CORRELATION_EPSILON)).mean()
+
+
 def reconstruction_error(outputs: Tensor, target: Tensor, sigmoid: bool, cross_entropy: bool) -> Tensor:
     """The error of a decoder's pre-activation `outputs`, summed over columns and averaged over rows.
 

@@ -21,6 +21,10 @@ class Network(nn.Module, ABC):
 
     # The names of any weights that take plain gradient steps, whatever the optimiser.
     plain_sgd: ClassVar[tuple[str, ...]] = ()
+    # False for a loss whose shapes depend on the batch's values. It then never compiles.
+    traceable: ClassVar[bool] = True
+    # A longer gradient is shortened to this length.
+    max_gradient_norm: ClassVar[float | None] = None
 
     @abstractmethod
     def initialize(self, generator: torch.Generator) -> None:

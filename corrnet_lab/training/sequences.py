@@ -12,7 +12,8 @@ class Sentences:
 
     def __init__(self, corpus: Corpus, length: int, device: torch.device) -> None:
         self.count, self.device, self.blank = corpus.shape[0], device, len(corpus.words)
-        self.tokens, self.starts = (torch.tensor(array, device=device) for array in (corpus.tokens, corpus.bounds))
+        tokens = corpus.tokens if len(corpus.tokens) else [self.blank]
+        self.tokens, self.starts = (torch.tensor(array, device=device) for array in (tokens, corpus.bounds))
         self.offsets = torch.arange(length, device=device)
 
     def take(self, index: Tensor) -> Tensor:

@@ -15,11 +15,12 @@ class Step(nn.Module):
 
     def __init__(self, network: Network, optimizer: str, learning_rate: float) -> None:
         super().__init__()
-        self.network, self.compilable = network, optimizer != LBFGS
+        self.network, self.searches = network, optimizer == LBFGS
+        self.compilable = network.traceable and not self.searches
         self.rules = nn.ModuleList(
             OPTIMIZERS["sgd" if name in network.plain_sgd else optimizer](weight)
             for name, weight in network.named_parameters()
-            if self.compilable
+            if not self.searches
         )
         like = next(network.parameters())
         self.learning_rate = nn.Buffer(like.new_tensor(learning_rate))
@@ -28,13 +29,15 @@ class Step(nn.Module):
 
     @torch.enable_grad()
     def forward(self, batch: Batch) -> None:
-        if not self.compilable:
+        if self.searches:
             self._search(batch)
             return
         weights: list[Tensor] = list(self.network.parameters())
         for loss in self.network.losses(batch):
             gradients = torch.autograd.grad(loss, weights, allow_unused=True)
             with torch.no_grad():
+                if limit := self.network.max_gradient_norm:
+                    _shorten([gradient for gradient in gradients if gradient is not None], limit)
                 for weight, gradient, rule in zip(weights, gradients, self.rules, strict=True):
                     if gradient is not None:  # an absent view's weights and running averages stay as they are
                         weight.sub_(self.learning_rate * rule(gradient))
@@ -52,3 +55,9 @@ class Step(nn.Module):
             return loss.detach()
 
         self.loss_total.add_(optimizer.step(evaluate))
+
+
+def _shorten(gradients: list[Tensor], limit: float) -> None:
+    factor = (limit / nn.utils.get_total_norm(gradients)).clamp(max=1)
+    for gradient in gradients:
+        gradient.mul_(factor)

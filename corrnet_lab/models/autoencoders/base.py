@@ -49,6 +49,7 @@ class SharedCodeAutoencoder(NeuralModel):
 
     uses_unpaired = True
     has_word_vectors = True
+    centred = False
 
     n_components: int = 50
     _: KW_ONLY
@@ -69,7 +70,7 @@ class SharedCodeAutoencoder(NeuralModel):
         checks.one_of("output_bias", self.output_bias, "zeros", "means")
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
-        """Both views in their own units, decoded from the code of those views that are not None."""
+        """All views in their own units, decoded from the code of those views that are not None."""
         given = {view: matrix for view, matrix in enumerate(self._check_new(views)) if matrix is not None}
         check_paired(views, list(given.values()), min_rows=1)
         network = self._trained_network()
@@ -89,9 +90,9 @@ class SharedCodeAutoencoder(NeuralModel):
                 means = (matrix.sum(axis=0, dtype=np.float64) + 0.5) / (matrix.shape[0] + 1)
                 bias.data.copy_(torch.tensor(means).logit())
 
-    def _codes(self, matrix: Matrix, view: int) -> np.ndarray:
+    def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
         if isinstance(matrix, np.ndarray) or self.moments_[view]:
-            return super()._codes(matrix, view)
+            return super()._codes(matrix, view, given)
         # Sparse rows that need no scaling are multiplied as they are, at a cost that their width does not affect.
         network = self._trained_network()
         device, width = network.hidden_bias.device, max([self.n_components, *self.recipe_.get("hidden", [])])

@@ -88,17 +88,19 @@ class CorrNetNetwork(ViewLayers, Network):
 
     def terms_for(self, batch: Batch) -> Sequence[str]:
         """A lone view is autoencoded (section 2.3)."""
-        return ["L7"] if batch[Y] is None else ["L8"] if batch[X] is None else self.recipe["terms"]
+        return ["L7"] if sum(rows is not None for rows in batch) == 1 else self.recipe["terms"]
 
     def objective(self, batch: Any, terms: Sequence[str]) -> Tensor:
         """The sum of `terms`. Each projection and each code is computed once, and only if it is needed."""
-        projection = cache(lambda view: self.project(batch[view], view))
-        code = cache(lambda *sources: self._code([projection(view) for view in sources]))
+        present = [view for view, rows in enumerate(batch) if rows is not None]
+        playing = {X: present[0], Y: present[-1]}  # a batch has two views, or one
+        projection = cache(lambda role: self.project(batch[playing[role]], playing[role]))
+        code = cache(lambda *sources: self._code([projection(role) for role in sources]))
         jobs = [RECONSTRUCTION_TERMS[term] for term in terms if term != CORRELATION_TERM]
         # Narrow views that are rebuilt from the same codes and graded alike share one product.
         groups = defaultdict(list)
-        for view in (X, Y):
-            if stack := tuple(sources for sources, targets in jobs if view in targets):
+        for role, view in playing.items():
+            if stack := tuple(sources for sources, targets in jobs if role in targets):
                 alone = view if batch[view].shape[1] > SHARED_PRODUCT_COLUMNS else None
                 grading = not self.recipe["standardize"][view], self.recipe["cross_entropy"][view]
                 groups[stack, grading, alone].append(view)

@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel, settings
+from corrnet_lab.models.base import Encoder, FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
 from corrnet_lab.numerics.blocks import Matrix, dense, map_rows
 from corrnet_lab.numerics.canonical import Canonical, strongest_pairs, whitener, with_fixed_signs
@@ -22,7 +22,7 @@ MAX_SIZE = 10_000
 
 
 @settings
-class KernelModel(CanonicalProjection, MultiViewModel):
+class KernelModel(CanonicalProjection):
     """CCA in the feature space of the kernel exp(-gamma |x - x'|^2).
 
     Args:
@@ -48,16 +48,14 @@ class KernelModel(CanonicalProjection, MultiViewModel):
     def _features(self, rows: np.ndarray, view: int) -> np.ndarray: ...
 
     def check_params(self) -> None:
+        super().check_params()
         checks.integer("n_components", self.n_components, 1, AUTO)
         checks.non_negative("reg", self.reg)
         checks.positive("gamma", self.gamma, AUTO)
         checks.positive("width", self.width)
 
     def _fit(self, data: FitInput) -> None:
-        self.moments_ = [scaling.moments_of([view]) for view in data.views]
-        for moments, view in zip(self.moments_, data.views, strict=True):
-            if self.gamma != AUTO or scaling.kind_of([view]) in scaling.FILLS_UNIT:
-                moments["std"] = np.ones(view.shape[1])  # centring changes no distance, and saves precision
+        self.moments_ = [scaling.distance_moments(view, self.gamma == AUTO) for view in data.views]
         self.gammas_ = [self._gamma(view, index) for index, view in enumerate(data.views)]
         self._keep(self._solve(data.views, component_limit(self.n_components)), self.n_components)
 

@@ -2,13 +2,14 @@ from dataclasses import KW_ONLY
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
-from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel, settings
+from corrnet_lab.models.base import Encoder, FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
-from corrnet_lab.numerics.canonical import solve_cca
+from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.numerics.canonical import Canonical, solve_cca
 
 
 @settings
-class CCA(CanonicalProjection, MultiViewModel):
+class CCA(CanonicalProjection):
     """Regularised canonical correlation analysis (Hotelling 1936; ridge form of Vinod 1976).
 
     Maximises tr(W' Cxy V) subject to W'(Cxx + Rx)W = V'(Cyy + Ry)V = I, by one SVD in float64.
@@ -26,13 +27,16 @@ class CCA(CanonicalProjection, MultiViewModel):
     standardize: bool = True
 
     def check_params(self) -> None:
+        super().check_params()
         checks.integer("n_components", self.n_components, 1, AUTO)
         checks.non_negative("reg", self.reg)
         checks.one_of("standardize", self.standardize, True, False)
 
     def _fit(self, data: FitInput) -> None:
-        solution = solve_cca(data.views, self.reg, self.standardize, component_limit(self.n_components))
-        self._keep(solution, self.n_components)
+        self._keep(self._solve(data.views, component_limit(self.n_components)), self.n_components)
+
+    def _solve(self, views: list[Matrix], limit: int) -> Canonical:
+        return solve_cca(views, self.reg, self.standardize, limit)
 
     def _encoder(self, view: int) -> Encoder:
         return lambda rows: self._project(rows, view)

@@ -1,5 +1,7 @@
 """What the models of parallel text share."""
 
+from typing import Any
+
 import numpy as np
 
 from corrnet_lab.errors import CorrNetLabError
@@ -14,8 +16,8 @@ class WordModel(MultiViewModel):
     has_word_vectors = True
 
     def _corpora(self, data: FitInput) -> list[Corpus]:
-        corpora = [corpus for corpus in data.corpora if corpus]
-        if len(corpora) < self.n_views:
+        corpora = [corpus for corpus in data.corpora[:2] if corpus]
+        if len(corpora) < 2:
             raise CorrNetLabError(f"{type(self).__name__} learns from text, so each view must be a Corpus.")
         return corpora
 
@@ -23,5 +25,5 @@ class WordModel(MultiViewModel):
         matrix = self._word_matrix(view)
         return lambda bags: bags @ matrix
 
-    def _codes(self, matrix: Matrix, view: int) -> np.ndarray:
+    def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
         return self._encoder(view)(matrix)

@@ -1,0 +1,6 @@
+# Deep partial CCA, given a network of the third view
+defaults:
+  - dpcca_a
+  - _self_
+
+variant: B

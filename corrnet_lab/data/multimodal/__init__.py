@@ -1,0 +1,1 @@
+"""Words and sentences of two languages, as vectors, with the images that they share."""

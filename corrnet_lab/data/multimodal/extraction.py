@@ -1,0 +1,70 @@
+"""From pictures to the features of a pretrained network."""
+
+import logging
+from collections.abc import Iterable
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from PIL import Image, ImageOps
+from tqdm import tqdm
+
+from corrnet_lab.errors import CorrNetLabError
+
+log = logging.getLogger(__name__)
+
+SIDE, BATCH = 224, 32
+
+
+def optional(module: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise CorrNetLabError(f"This needs {module}. Install corrnet-lab with its extra [sources].") from error
+
+
+def photo(file: Path | IO[bytes]) -> Image.Image:
+    """The whole picture, squeezed into a square."""
+    return _on_white(picture := _opened(file), picture.size).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
+
+
+def drawing(file: Path | IO[bytes]) -> Image.Image:
+    """The picture in its own proportions, in the middle of a white square."""
+    side = max((picture := _opened(file)).size)
+    return _on_white(picture, (side, side)).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
+
+
+def features_of(pictures: Iterable[Image.Image], count: int, network: str) -> np.ndarray:
+    """The pooled last layer of the timm model `network`, whose weights are downloaded once."""
+    import torch
+
+    log.info("Computing the features of %s pictures with %s.", f"{count:,}", network)
+    try:
+        model = optional("timm").create_model(network, pretrained=True, num_classes=0).eval()
+    except (OSError, RuntimeError) as error:
+        raise CorrNetLabError(f"The network {network!r} is not available: {str(error).splitlines()[0]}") from error
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    model.to(device, memory_format=torch.channels_last)
+    mean, std = (np.array(model.pretrained_cfg[name], np.float32) for name in ("mean", "std"))
+    stream, blocks = iter(tqdm(pictures, total=count, unit="picture", leave=False, disable=None)), []
+    while batch := list(islice(stream, BATCH)):
+        pixels = (np.array(batch, np.float32) / 255 - mean) / std
+        with torch.inference_mode():
+            blocks.append(model(torch.from_numpy(pixels).permute(0, 3, 1, 2).to(device)).cpu().numpy())
+    return np.concatenate(blocks)
+
+
+def _opened(file: Path | IO[bytes]) -> Image.Image:
+    try:
+        with Image.open(file) as picture:
+            return ImageOps.exif_transpose(picture).convert("RGBA")
+    except OSError as error:
+        raise CorrNetLabError(f"'{file}' is not a readable picture: {error}.") from error
+
+
+def _on_white(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
+    canvas = Image.new("RGBA", size, "white")
+    canvas.alpha_composite(picture, ((size[0] - picture.width) // 2, (size[1] - picture.height) // 2))
+    return canvas.convert("RGB")

@@ -1,0 +1,117 @@
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, compress
+from typing import Any, ClassVar
+
+import numpy as np
+
+from corrnet_lab import checks
+from corrnet_lab.data.cache import cached
+from corrnet_lab.data.dataset import Data, Split
+from corrnet_lab.data.derived import derived
+from corrnet_lab.data.multimodal.images import ImageFeatures, WithImages
+from corrnet_lab.data.multimodal.kinds import Matching, Pairs
+from corrnet_lab.data.multimodal.vectors import WithVectors
+from corrnet_lab.data.pinned import pinned
+from corrnet_lab.data.reading import read_lines
+from corrnet_lab.data.sources import Source, locate
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.text.corpus import Corpus
+
+SPLITS = ("train", "val", "test")
+SUBSET, NETWORK = "flickr8k", "resnet50.a1_in1k"
+MIN_WORD_COUNT = 2
+
+
+@dataclass
+class Multi30k(WithImages, WithVectors):
+    """Descriptions of Flickr photos (Elliott et al. 2016). Only training images need features.
+
+    Args:
+        task: 1 has one description of each photo, and its translation. 2 has five in each language, written
+            independently; the n-th of one language is paired with the n-th of the other.
+        text: "vectors" makes a sentence the mean of its word vectors. "tokens" gives a `Corpus`.
+        images: "flickr8k" for the derived features of a quarter of the photos, a file or folder of your own, or
+            None for no images. Whatever the model, training uses only the photos that have features.
+        network: The timm model for a folder of pictures.
+    """
+
+    gives: ClassVar[type[Data]] = Matching
+
+    task: int = 1
+    text: str = "vectors"
+    images: str | None = SUBSET
+    network: str = NETWORK
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check_images()
+        checks.one_of("task", self.task, 1, 2)
+        checks.one_of("language", self.language, *["de", "fr"][: 3 - self.task])
+        checks.one_of("text", self.text, "vectors", "tokens")
+        if (self.language, self.text, self.vectors) == ("fr", "vectors", None):
+            raise CorrNetLabError("There are no French vectors. Set dataset.vectors, or dataset.text=tokens.")
+        self.image_checksum = cache(lambda: self._features().checksum())
+
+    def checksums(self) -> dict[str, str]:
+        sources = [_text(self.task, split, language) for split in SPLITS for language in self.languages]
+        checksums = {source.name: source.digest for source in sources}
+        if self.images is not None:
+            checksums["derived images" if self.images == SUBSET else "images"] = self.image_checksum()
+        return checksums | (self.vector_checksums() if self.text == "vectors" else {})
+
+    def load(self) -> Matching:
+        texts = {split: [descriptions(self.task, split, name) for name in self.languages] for split in SPLITS}
+        rounds = range(len(texts["train"][0]))
+        pictured, images = self._images(len(texts["train"][0][0]))
+        train = [
+            Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in own)) for own in texts["train"]
+        ]
+        held_out = [[[own[n] for own in texts[split]] for n in rounds] for split in SPLITS[1:]]
+        views: list[Any] = [corpus.frequent(min_count=MIN_WORD_COUNT) for corpus in train]
+        encoders: list[Any] = [lambda corpus: corpus] * 2
+        if self.text == "vectors":
+            everything = (
+                chain.from_iterable(chain.from_iterable(each[view] for each in texts.values())) for view in (0, 1)
+            )
+            encoders = [self.read(view, Corpus.from_texts(own).words).means for view, own in enumerate(everything)]
+            views = [encode(corpus) for encode, corpus in zip(encoders, train, strict=True)]
+
+        def pairs(both: list[list[str]]) -> Pairs:
+            return Pairs([encode(Corpus.from_texts(own)) for encode, own in zip(encoders, both, strict=True)], both)
+
+        note = f"Every row trains on the same {pictured.sum():,} of {len(pictured):,} photos, those that have features."
+        return Matching(
+            Split(views + [np.tile(view, (len(rounds), 1)) for view in images]),
+            self.languages,
+            *(list(map(pairs, split)) for split in held_out),
+            note=None if pictured.all() else note,
+        )
+
+    def _images(self, count: int) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Which training photos are used, and their view if there is one."""
+        if self.images is None:
+            return np.ones(count, bool), []
+
+        def found() -> dict[str, np.ndarray]:
+            return dict(zip(("pictured", "features"), self._features().of(photo_names("train")), strict=True))
+
+        content = cached(self, ["features", self.image_checksum()], found)
+        return content["pictured"], [self.image_view(lambda: content["features"], self.image_checksum())]
+
+    def _features(self) -> ImageFeatures:
+        path = derived("multi30k_images") if self.images == SUBSET else locate("images", self.images)
+        return ImageFeatures(path, str(self.network))
+
+
+def descriptions(task: int, split: str, language: str) -> list[list[str]]:
+    """One list of a description of each photo, or five."""
+    return [list(read_lines(path)) for path in _text(task, split, language).fetch()]
+
+
+def photo_names(split: str) -> list[str]:
+    return list(read_lines(pinned("Multi30k", f"multi30k/task1/image_splits/{split}*").fetch()[0]))
+
+
+def _text(task: int, split: str, language: str) -> Source:
+    return pinned(f"Multi30k {task} {split} {language}", f"multi30k/task{task}/raw/{split}*.{language}.gz")

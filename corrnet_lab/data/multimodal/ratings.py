@@ -1,0 +1,85 @@
+"""People's ratings of similarity, and keeping their words out of training."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from corrnet_lab import checks
+from corrnet_lab.data.multimodal.vectors import WithVectors
+from corrnet_lab.data.pinned import pinned
+from corrnet_lab.data.reading import read_lines
+from corrnet_lab.data.sources import Source
+from corrnet_lab.text.tokens import folded, words_of
+
+SIMLEX_NAMES = {"en": "english", "de": "german", "it": "italian", "ru": "russian"}
+# All four files have the rows of the original SimLex-999, which lists one word class after the other.
+SIMLEX_CLASSES = np.repeat(["adjectives", "nouns", "verbs"], [111, 666, 222])
+BIGRAM_KINDS = {"adjectivenouns": "an", "verbobjects": "vn"}
+
+
+class Rating(NamedTuple):
+    """Two phrases, each a tuple of words. `group` names the part of the data that the rating is in."""
+
+    first: tuple[str, ...]
+    second: tuple[str, ...]
+    score: float
+    kind: str
+    group: int
+
+
+def simlex(language: str) -> list[Rating]:
+    """Multilingual SimLex-999 (Leviant and Reichart 2015). Alternate rows form the groups 0 and 1."""
+    rows = [line.split("\t") for line in read_lines(_simlex_source(language).fetch()[0], newline=None) if line][1:]
+    return [
+        Rating((folded(first.strip()),), (folded(second.strip()),), float(score), kind, row % 2)
+        for row, ((first, second, score), kind) in enumerate(zip(rows, SIMLEX_CLASSES.tolist(), strict=False))
+    ]
+
+
+def bigram_ratings() -> list[Rating]:
+    """Each participant's own ratings, from Mitchell and Lapata (2010), whose groups 0 to 2 share no pair."""
+    rows = [line.split() for line in read_lines(_bigram_source().fetch()[0]) if line.strip()][1:]
+    return [
+        Rating(tuple(words[:2]), tuple(words[2:]), float(score), BIGRAM_KINDS[kind], int(group))
+        for _, kind, group, *words, score in rows
+        if kind in BIGRAM_KINDS
+    ]
+
+
+def words_in(ratings: list[Rating]) -> set[str]:
+    return {word for rating in ratings for word in rating.first + rating.second}
+
+
+def _simlex_source(language: str) -> Source:
+    return pinned(f"SimLex {language}", f"words/simlex/simlex-{SIMLEX_NAMES[language]}.txt")
+
+
+def _bigram_source() -> Source:
+    return pinned("Mitchell and Lapata", "words/mitchell_lapata/*")
+
+
+@dataclass
+class RatedWords(WithVectors):
+    """Word pairs whose models can be graded on the ratings.
+
+    Args:
+        without_simlex: Leave out of training every pair in which a SimLex word occurs, in either language.
+    """
+
+    without_simlex: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checks.one_of("language", self.language, "de", "it", "ru")
+        checks.one_of("without_simlex", self.without_simlex, True, False)
+
+    def rating_checksums(self) -> dict[str, str]:
+        return {source.name: source.digest for source in (_bigram_source(), *map(_simlex_source, self.languages))}
+
+    def may_train_on(self, texts: list[list[str]]) -> np.ndarray:
+        allowed = np.ones(len(texts[0]), bool)
+        for language, own in zip(self.languages, texts, strict=True):
+            rated = words_in(simlex(language)) if self.without_simlex else set()
+            allowed &= [rated.isdisjoint([folded(text), *words_of(text)]) for text in own]
+        return allowed

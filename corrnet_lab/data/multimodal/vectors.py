@@ -1,0 +1,47 @@
+"""The word vectors of a dataset."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from corrnet_lab import checks
+from corrnet_lab.data.cache import cached
+from corrnet_lab.data.derived import derived
+from corrnet_lab.data.embeddings import read_vectors
+from corrnet_lab.data.sources import locate, sha256
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.text.vectors import WordVectors
+
+
+@dataclass
+class WithVectors:
+    """A dataset whose texts become vectors.
+
+    Args:
+        language: The one beside English.
+        vectors: Two files, English first, in place of the derived ones. `read_vectors` names the formats.
+        unit_length: Whether each word vector is first scaled to length 1.
+    """
+
+    language: str = "de"
+    vectors: list[str] | None = None
+    unit_length: bool = True
+
+    def __post_init__(self) -> None:
+        checks.one_of("unit_length", self.unit_length, True, False)
+        if self.vectors is not None and not (isinstance(self.vectors, list) and len(self.vectors) == 2):
+            raise CorrNetLabError(f"vectors={self.vectors!r} is not valid. Use two files, such as [en.vec,de.vec].")
+        self.languages = ["en", self.language]
+
+    def vector_checksums(self) -> dict[str, str]:
+        prefix = "" if self.vectors else "derived "
+        return {f"{prefix}vectors_{name}": sha256(self._file(view)) for view, name in enumerate(self.languages)}
+
+    def read(self, view: int, words: Collection[str], borrowed: bool = True) -> WordVectors:
+        path, wanted = self._file(view), set(words)
+        identity = ["vectors", sha256(path), sorted(wanted), borrowed]
+        vectors = WordVectors(**cached(self, identity, lambda: vars(read_vectors(path, wanted, borrowed=borrowed))))
+        return vectors.unit_length() if self.unit_length else vectors
+
+    def _file(self, view: int) -> Path:
+        return locate("vectors", self.vectors[view]) if self.vectors else derived(f"vectors_{self.languages[view]}")

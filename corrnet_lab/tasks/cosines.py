@@ -1,0 +1,41 @@
+"""What the tasks that compare codes by cosine share."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from corrnet_lab.checks import AUTO
+from corrnet_lab.data.dataset import Data
+from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.models.projection import leaves_weighting_open, weighted
+from corrnet_lab.tasks.base import Task
+
+# The published form comes first, and so wins a tie.
+WEIGHTINGS = (AUTO, 0, 0.5, 1, 2, 4, 8)
+
+Embed: TypeAlias = Callable[[Any, int], np.ndarray]
+Graded: TypeAlias = tuple[dict[str, float], dict[str, Any] | None]
+
+
+class CosineTask(Task):
+    """A model with weighting="auto" gets the best of `WEIGHTINGS` on tuning data, and the record says which."""
+
+    @abstractmethod
+    def grade(self, model: Any, data: Any) -> Graded: ...
+
+    def evaluate(self, model: Any, data: Any) -> dict[str, float]:
+        return self.grade(model, data)[0]
+
+
+def embedders(model: MultiViewModel, data: Data) -> dict[float | str, Embed]:
+    """For each weighting that is open, the function from one view's rows to their centred codes."""
+    origin = cache(lambda view: model.origin(data.train.views[view], view))
+
+    def embedder(variant: MultiViewModel) -> Embed:
+        return lambda rows, view: variant.transform_view(rows, view).astype(np.float64) - origin(view)
+
+    weightings = WEIGHTINGS if leaves_weighting_open(model) else [getattr(model, "weighting", AUTO)]
+    return {weighting: embedder(weighted(model, weighting)) for weighting in weightings}
