@@ -1,18 +1,16 @@
 """A whole CorrNet fit on MNIST against the plain eager loop, with a cold and a warm compile cache."""
 
-import argparse
 import os
 import sys
 import tempfile
 import time
+from argparse import Namespace
 
 import pandas as pd
 import torch
 
 from benchmarks.turns import Timed, take_turns
 from corrnet_lab.data.mnist import SOURCE
-from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.runs.environment import hardware
 from corrnet_lab.training.hardware import has_fast_bfloat16
 
 PLAIN = "plain eager loop"
@@ -20,16 +18,8 @@ PLAIN = "plain eager loop"
 OPERATIONS_PER_EPOCH = 50_000 * 784 * 50 * (2 + 3 * 3) * 2
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--epochs", type=int, default=50)
-    parser.add_argument("--seeds", type=int, default=1, help="repeat with this many seeds, and average")
-    options = parser.parse_args()
-    try:
-        SOURCE.fetch()
-    except CorrNetLabError as error:
-        sys.exit(f"error: {error}")
-
+def report(options: Namespace) -> None:
+    SOURCE.fetch()
     rows = [row for seed in range(options.seeds) for row in race(options.epochs, seed)]
     jobs = pd.DataFrame(rows).groupby("job", sort=False)
     table = jobs[["seconds", "left_to_right", "right_to_left", "sum_correlation"]].mean()
@@ -39,7 +29,6 @@ def main() -> None:
     print(table.round(2).to_string(index_names=False))
     limit = options.epochs * OPERATIONS_PER_EPOCH / peak_operations_per_second()
     print(f"The products alone, at this machine's best rate: {limit:.1f} s, {table['seconds'][PLAIN] / limit:.1f}x.")
-    print(f"torch {torch.__version__}, {hardware()}")
 
 
 def race(epochs: int, seed: int) -> list[dict]:
@@ -70,7 +59,3 @@ def peak_operations_per_second(size: int = 2048) -> float:
         torch.mm(matrix, matrix)
         seconds.append(time.perf_counter() - started)
     return 2 * size**3 / min(seconds)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,13 @@
-"""The baseline: CorrNet with the authors' recipe, as one would first write it in torch."""
+"""The baselines: CorrNet with the authors' recipe, as one would first write it in torch."""
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import linear
+from torch.nn.functional import binary_cross_entropy_with_logits, linear
 
 
 def fit_plain(views: list[np.ndarray], epochs: int, seed: int) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
@@ -29,9 +30,7 @@ def fit_plain(views: list[np.ndarray], epochs: int, seed: int) -> Callable[[list
             x, y = left[index], right[index]
             both = (linear(x, w, bias) + linear(y, v)).sigmoid()
             from_x, from_y = linear(x, w, bias).sigmoid(), linear(y, v, bias).sigmoid()
-            a, b = from_x - from_x.mean(0), from_y - from_y.mean(0)
-            correlation = (a * b).sum(0) / ((a * a).sum(0) * (b * b).sum(0) + 1e-8).sqrt()
-            loss = error(both, x, y) + error(from_x, x, y) + error(from_y, x, y) - 2 * correlation.sum()
+            loss = error(both, x, y) + error(from_x, x, y) + error(from_y, x, y) - 2 * correlation(from_x, from_y)
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
@@ -40,3 +39,27 @@ def fit_plain(views: list[np.ndarray], epochs: int, seed: int) -> Callable[[list
         linear(torch.from_numpy(rows), matrix, bias).sigmoid().detach().numpy()
         for rows, matrix in zip(new, (w, v), strict=True)
     ]
+
+
+def plain_bag_step(weights: Any, rate: float, corr_weight: float) -> Callable[[Any], None]:
+    """The step for dense bags of words. It trains the tensors of `weights`, a CorrNet network, in place."""
+    (w, v), (left_bias, right_bias), bias = weights.encoders, weights.output_biases, weights.hidden_bias
+    optimizer = torch.optim.SGD([w, v, bias, left_bias, right_bias], lr=rate)
+
+    def error(code: Tensor, x: Tensor, y: Tensor) -> Tensor:
+        left = binary_cross_entropy_with_logits(linear(code, w.T, left_bias), x, reduction="sum")
+        return (left + binary_cross_entropy_with_logits(linear(code, v.T, right_bias), y, reduction="sum")) / len(x)
+
+    def step(batch: Any) -> None:
+        from_x, from_y = linear(batch[0], w), linear(batch[1], v)
+        errors = [error((inputs + bias).sigmoid(), *batch) for inputs in (from_x + from_y, from_x, from_y)]
+        optimizer.zero_grad()
+        (sum(errors) - corr_weight * correlation(from_x, from_y)).backward()
+        optimizer.step()
+
+    return step
+
+
+def correlation(first: Tensor, second: Tensor) -> Tensor:
+    a, b = first - first.mean(0), second - second.mean(0)
+    return ((a * b).sum(0) / ((a * a).sum(0) * (b * b).sum(0) + 1e-8).sqrt()).sum()

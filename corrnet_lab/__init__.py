@@ -25,11 +25,13 @@ if TYPE_CHECKING:
     from corrnet_lab.models.linear.pcca import PCCA, PPCCA
     from corrnet_lab.models.linear.raw import RawFeatures
     from corrnet_lab.models.loading import load
+    from corrnet_lab.models.views import Views
     from corrnet_lab.models.words.bicvm import BiCVM
     from corrnet_lab.models.words.cl_lsi import CLLSI
     from corrnet_lab.models.words.gloss import WordGloss
     from corrnet_lab.models.words.image_pivoting import ImagePivoting
     from corrnet_lab.models.words.multitask_lm import MultitaskLM
+    from corrnet_lab.tasks.own.adaptation import adapt
     from corrnet_lab.text.corpus import Corpus
     from corrnet_lab.text.vectors import WordVectors
 
@@ -64,8 +66,10 @@ __all__ = [
     "MultitaskLM",
     "RawFeatures",
     "SplitAE",
+    "Views",
     "WordGloss",
     "WordVectors",
+    "adapt",
     "load",
     "read_vectors",
 ]
@@ -101,8 +105,10 @@ _HOMES = {
     "RawFeatures": "models.linear.raw",
     "SDL": "models.deep_cca.sdl",
     "SplitAE": "models.deep_cca.autoencoders",
+    "Views": "models.views",
     "WordGloss": "models.words.gloss",
     "WordVectors": "text.vectors",
+    "adapt": "tasks.own.adaptation",
     "load": "models.loading",
     "read_vectors": "data.embeddings",
 }

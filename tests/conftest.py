@@ -65,7 +65,7 @@ def third_view(monkeypatch):
     """Lets tests that fit two views cover the models that need three."""
     fit = MultiViewModel.fit
     monkeypatch.setattr(
-        MultiViewModel, "fit", lambda self, views, **more: fit(self, with_third_view(self, views), **more)
+        MultiViewModel, "fit", lambda self, views, y=None, **more: fit(self, with_third_view(self, views), y, **more)
     )
 
 

@@ -7,7 +7,7 @@ from samples import assert_same, paired
 from scipy import sparse
 from sklearn import cross_decomposition
 
-from corrnet_lab import CCA, CorrNetLabError
+from corrnet_lab import CCA, CorrNetLabError, adapt
 from corrnet_lab.numerics.columns import unit_correlations
 
 seeds = st.integers(0, 10_000)
@@ -49,6 +49,33 @@ def test_codes_ignore_the_order_units_and_offsets_of_columns(seed):
     random, (x, y) = np.random.default_rng(seed), paired(seed=seed)
     changed = ((x + 1e4) * 10.0 ** random.integers(-12, 12, 7))[:, random.permutation(7)]
     assert_same(CCA(3, 0.01).fit_transform([changed, y[:, ::-1]]), CCA(3, 0.01).fit_transform([x, y]), 1e-6)
+
+
+@given(seeds)
+def test_codes_equal_a_solution_by_qr_in_any_units(seed):
+    views, random = paired(seed=seed), np.random.default_rng(seed)
+    bases = [np.linalg.qr(view - view.mean(axis=0))[0] for view in views]
+    left, correlations, right = np.linalg.svd(bases[0].T @ bases[1])
+    converted = [view * 10.0 ** random.integers(-12, 12, view.shape[1]) for view in views]
+    model = CCA(3, reg=0).fit(converted)
+    expected = [np.abs(basis @ turn[:, :3]) * np.sqrt(119) for basis, turn in zip(bases, (left, right.T), strict=True)]
+    assert_same([model.canonical_correlations_], [correlations[:3]], 1e-6)
+    assert_same(map(np.abs, model.transform(converted)), expected, 1e-6)
+
+
+@given(seeds, st.sampled_from([12, 60]), st.booleans())
+def test_loadings_are_the_columns_correlations_with_the_components(seed, n_rows, standardize):
+    views = [view * np.arange(1, view.shape[1] + 1) for view in paired(n_rows, (20, 15), seed=seed)]
+    model = CCA(3, 0.1, standardize=standardize).fit(views)
+    expected = [np.corrcoef(view.T, own.T)[:-3, -3:] for view, own in zip(views, model.transform(views), strict=True)]
+    assert_same(model.loadings_, expected, 1e-7)
+
+
+def test_adapting_finds_the_ridge_that_as_many_columns_as_rows_need():
+    views = paired(1040, (18, 18), n_shared=2, noise=2)
+    train, held_out = [view[:40] for view in views], [view[40:] for view in views]
+    assert CCA(2).fit(train).score(held_out) < 0.5 < 1.3 < adapt(CCA(2), train).fit(train).score(held_out)
+    assert adapt(CCA(reg=0.5), train).get_params() == CCA(8, 0.5).get_params()
 
 
 def test_components_beyond_the_rank_are_zero():

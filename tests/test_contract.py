@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from samples import MODELS, assert_same, paired, small
+from samples import MODELS, assert_same, paired, small, with_third_view
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, cross_val_score
 
-from corrnet_lab import CorrNetLabError, load
+from corrnet_lab import CorrNetLabError, Views, load
 
 pytestmark = [pytest.mark.parametrize("model_class", MODELS), pytest.mark.usefixtures("third_view")]
 
@@ -189,3 +190,23 @@ def test_unpaired_rows_are_used_or_refused_but_never_ignored(model):
     else:
         with pytest.raises(CorrNetLabError, match="cannot learn from unpaired"):
             model.fit([X, Y], unpaired=[X, None])
+
+
+def test_scikit_learns_model_selection_splits_the_rows(model):
+    x, y = frames([X, Y])
+    views = with_third_view(model, [x, sparse.csr_array(Y)])
+    search = GridSearchCV(model, {}, cv=2, error_score="raise").fit(Views(views))
+    first, second = ([view[rows] for view in views] for rows in (slice(60), slice(60, None)))
+    expected = [clone(model).fit(second).score(first), clone(model).fit(first).score(second)]
+    assert search.best_score_ == pytest.approx(np.mean(expected))
+    assert search.best_estimator_.feature_names_per_view_[0] == list(x)
+    if len(views) == 2:
+        assert cross_val_score(model, x, y, cv=2, error_score="raise") == pytest.approx(expected, abs=1e-4)
+
+
+def test_imputed_values_are_the_training_means_and_are_saved(model, tmp_path):
+    gappy, mean = with_value(X, np.nan), np.delete(X[:, 2], 4).mean()
+    clone(model).fit([gappy, Y], impute="mean").save(tmp_path / "model")
+    expected = model.fit([with_value(X, mean), Y]).transform([with_value(X, mean)[:5], None])[:1]
+    for rows in (gappy[:5], sparse.csr_array(gappy[:5])):
+        assert_same(load(tmp_path / "model").transform([rows, None])[:1], expected, 1e-4)

@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ def blocks(page, language):
 
 def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(blocks("docs/models.md", "python")[0], {})
+    exec("".join(blocks("docs/models.md", "python")), {})
     assert float(capsys.readouterr().out.split()[0]) > 2
 
 
@@ -25,6 +26,15 @@ def test_the_text_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(blocks("docs/text.md", "python")[0], {})
     assert capsys.readouterr().out == "['hund']\n"
+
+
+def test_the_guide_to_your_own_data_runs(cli):
+    exec(blocks("docs/your-data.md", "python")[0], {})
+    embed, apply = (shlex.split(line)[2:] for line in blocks("docs/your-data.md", "bash")[0].splitlines())
+    folder = Path(cli(*embed)[1].rpartition("Run folder: ")[2].strip())
+    assert "components correlate across the views beyond chance" in (folder / "report.html").read_text()
+    assert cli(*(word.replace("FOLDER", str(folder)) for word in apply))[0] == 0
+    assert len(next(Path().glob("outputs/apply*/embedding_new.csv")).read_text().splitlines()) == 51
 
 
 def test_the_example_experiment_runs(cli):

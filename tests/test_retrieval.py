@@ -15,7 +15,8 @@ from corrnet_lab import CCA, CorrNetLabError, SplitAE
 from corrnet_lab.data.dataset import Split
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs
 from corrnet_lab.reports.intervals import paired_interval
-from corrnet_lab.tasks.retrieval import CaptionRetrieval, bleu_plus_one, retrieve
+from corrnet_lab.tasks.ranking import retrieve
+from corrnet_lab.tasks.retrieval import CaptionRetrieval, bleu_plus_one
 
 
 def matching(test_seed=0):
@@ -77,8 +78,11 @@ def test_the_weighting_is_chosen_on_validation_pairs_alone():
     model = CCA(12).fit(data.train.views)
     metrics, examples = task.grade(model, data)
     assert examples["weighting"] == task.grade(model, matching(test_seed=1))[1]["weighting"] != "auto"
-    assert metrics == task.evaluate(CCA(12, weighting=examples["weighting"]).fit(data.train.views), data)
-    assert metrics["val_r1"] > task.evaluate(CCA(12, weighting=0).fit(data.train.views), data)["val_r1"]
+    chosen, plain = (
+        task.evaluate(CCA(12, weighting=p).fit(data.train.views), data) for p in (examples["weighting"], 0)
+    )
+    assert (metrics["r1"], metrics["plain_r1"]) == (chosen["r1"], plain["r1"])
+    assert metrics["val_r1"] > plain["val_r1"]
     assert metrics["en_de_bleu"] > metrics["en_de_r1"] == examples["hits"]["en_de_r1"]["counts"].count("1")
 
 

@@ -34,6 +34,11 @@ def test_pcca_ignores_whatever_the_third_view_adds(seed):
     assert_same(map(np.abs, plain.weights_), map(np.abs, mixed.weights_), 1e-5)
 
 
+def test_a_large_ridge_leaves_none_of_the_third_views_effect():
+    views = paired(widths=(6, 5, 2), n_shared=5)
+    assert_same(PCCA(3, reg=1).fit(views).weights_, CCA(3, reg=1).fit(residuals(views)).weights_, 1e-3)
+
+
 def test_pcca_given_a_constant_is_cca():
     views = paired()
     assert_same(PCCA(3).fit([*views, np.full((120, 2), 0.1)]).transform(views), CCA(3).fit_transform(views), 1e-9)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from corrnet_lab import CCA, CorrNetLabError, RawFeatures
+from corrnet_lab.data.derived import DERIVED
 from corrnet_lab.data.multimodal.dictionary import Dictionary
 from corrnet_lab.data.multimodal.multi30k import Multi30k, descriptions, photo_names
 from corrnet_lab.data.multimodal.ratings import simlex, words_in
@@ -70,3 +71,12 @@ def test_no_simlex_word_trains_a_model_that_simlex_grades():
     assert dataset.may_train_on([["a Tree", "x", "x"], ["x", "Alter Mann", "x"]]).tolist() == [False, False, True]
     with pytest.raises(CorrNetLabError, match="must stay out of training"):
         SimLex().check_data(leaky)
+
+
+@pytest.mark.parametrize(
+    ("dataset_class", "settings", "languages"),
+    [(Mulberry, {"language": "it"}, ["en", "de"]), (Multi30k, {}, ["de", "en"]), (Dictionary, {}, ["en", "it"])],
+)
+def test_vectors_of_the_wrong_language_are_refused(dataset_class, settings, languages):
+    with pytest.raises(CorrNetLabError, match="language"):
+        dataset_class(vectors=[DERIVED[f"vectors_{name}"] for name in languages], **settings).load()

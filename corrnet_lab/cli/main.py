@@ -11,6 +11,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab.cli.bundled import CONF
 from corrnet_lab.cli.explain import explain
+from corrnet_lab.cli.outcome import summary, write_report
 from corrnet_lab.cli.planning import by_key, plan_of
 from corrnet_lab.cli.sweeps import sweep_job
 from corrnet_lab.cli.usage import usage
@@ -71,19 +72,8 @@ def job(config: DictConfig) -> None:
         return
     plan = plan_of(config, HydraConfig.get().overrides.task)
     record = run(plan)
-    for name, value in record["metrics"].items():
-        print(f"{name:<28}{value:>10.4f}")
-    examples = record["examples"] or {}
-    for query, by_language in examples.get("nearest", {}).items():
-        for language, words in by_language.items():
-            print(f"{f'{query} ({language})':<27} {', '.join(words)}")
-    if "weighting" in examples and "weighting" in record["config"]["model"]:
-        print(f"Weighting: {examples['weighting']}")
-    if "note" in examples:
-        print(examples["note"])
-    if "remark" in examples:
-        print(f"Measured with: {examples['remark']}")
-    print(f"Run folder: {store.run_folder(plan)}")
+    write_report(record, store.run_folder(plan))
+    print(*summary(record), f"Run folder: {store.run_folder(plan)}", sep="\n")
 
 
 def _log_to_stderr() -> None:

@@ -1,6 +1,7 @@
 """From Hydra's config to a plan."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, cast
 
 from hydra import compose
@@ -8,9 +9,9 @@ from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab import checks
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.runs.plan import Plan
+from corrnet_lab.runs.plan import SAVED, Plan
 
-SETTINGS = ("seed", "device", "out", "results", "workers", "rank_by")
+SETTINGS = ("seed", "device", "out", "results", "workers", "rank_by", "checkpoint")
 # The settings that name a model, with what is added to its seed: two parts of one kind must differ.
 INNER_MODELS = {"first": 0, "second": 1000}
 INHERITED = ("task", "dataset", "direction", "device")
@@ -26,11 +27,27 @@ def plan_of(config: DictConfig, overrides: Sequence[str], checksums: dict[str, A
         if isinstance(config.get(key), str | int | float) and key not in SETTINGS:
             raise CorrNetLabError(f"Nothing reads the setting {key!r}. A model's settings are model.NAME.")
     settings = _resolved(config)
+    if "checkpoint" in settings:
+        settings["model"] = _saved_model(settings["checkpoint"], overrides)
+    if isinstance(adapted := settings.get("task", {}).get("adapt"), list):
+        given = {key for key, value in by_key(overrides).items() if value != checks.AUTO}
+        settings["task"]["adapt"] = [name for name in adapted if f"model.{name}" not in given]
     for name, offset in INNER_MODELS.items():
         if isinstance(inner := settings.get("model", {}).get(name), str):
             checks.integer("seed", config.seed, 0)
             settings["model"][name] = _inner_model(inner, config.seed + offset, overrides)
     return Plan.of(settings, checksums)
+
+
+def _saved_model(checkpoint: object, overrides: Sequence[str]) -> dict[str, str]:
+    if changes := [override for override in overrides if override.startswith("model.")]:
+        raise CorrNetLabError(f"The saved model has its own settings, so {changes[0]!r} cannot apply.")
+    if checkpoint is None:
+        raise CorrNetLabError("This task needs checkpoint=PATH: the model.safetensors that task=embed wrote.")
+    path = Path(str(checkpoint)).expanduser()
+    if not (path := path / "model.safetensors" if path.is_dir() else path).is_file():
+        raise CorrNetLabError(f"There is no model file at '{path}'.")
+    return {"_target_": SAVED, "path": str(path)}
 
 
 def _inner_model(name: str, seed: int, overrides: Sequence[str]) -> dict[str, Any]:

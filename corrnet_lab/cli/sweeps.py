@@ -13,6 +13,7 @@ from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
 from corrnet_lab.cli.explain import describe
+from corrnet_lab.cli.outcome import write_report
 from corrnet_lab.cli.planning import by_key, plan_of
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.files import write_atomically
@@ -29,7 +30,8 @@ def sweep_job(config: DictConfig) -> None:
         if rank_by and not rank_by.startswith("val_"):
             raise CorrNetLabError(f"rank_by={rank_by!r} is not a validation metric. Use one that starts with val_.")
         plan = plan_of(config, overrides)
-        measured = run(plan)["metrics"]
+        measured = (record := run(plan))["metrics"]
+        write_report(record, store.run_folder(plan))
         if rank_by and rank_by not in measured:
             choices = [name for name in measured if name.startswith("val_")]
             raise CorrNetLabError(f"This task has no metric rank_by={rank_by!r}. {suggest(rank_by, choices)}")

@@ -13,6 +13,9 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
   corrnet-lab -m experiment=table3                  run what is missing and write the table; also a,b or all
   corrnet-lab report=all                            rewrite the results from their records; trains nothing
   corrnet-lab rebuild=all                           make missing word vectors and image features from their sources
+  corrnet-lab task=embed 'dataset.views=[a.csv,b.csv]' dataset.id_column=id
+                                                    fit your own files, and write embeddings and a report
+  corrnet-lab task=apply checkpoint=PATH 'dataset.views=[new_a.csv,null]' dataset.id_column=id
   corrnet-lab model=cca --cfg job                   show every setting, and run nothing
 
 {lists}

@@ -11,9 +11,10 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from corrnet_lab import checks
 from corrnet_lab.archive import write_archive
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.views import as_matrix, check_list, check_paired, column_names, corpora_in
+from corrnet_lab.models.views import as_list, as_matrix, check_list, check_paired, column_names, corpora_in, fill_values
 from corrnet_lab.numerics.blocks import Matrix, dense, map_rows, row_blocks
 from corrnet_lab.numerics.columns import unit_correlations
 from corrnet_lab.text.corpus import Corpus
@@ -58,12 +59,16 @@ class MultiViewModel(BaseEstimator, ABC):
     n_encoded: ClassVar[int | None] = None
     # Whether cosines of the codes mean something as they are, and not only after centring.
     centred: ClassVar[bool] = True
+    # Whether it correlates only what its third view leaves unexplained.
+    removes_condition: ClassVar[bool] = False
     uses_unpaired: ClassVar[bool] = False
     # A model that sets this gives `_word_matrix`.
     has_word_vectors: ClassVar[bool] = False
 
     n_features_per_view_: list[int]
     feature_names_per_view_: list[list[str] | None]
+    # For each view, what stands for a missing value in each column. Without `impute` there are none.
+    fill_values_: list[np.ndarray | None] | None = None
 
     @abstractmethod
     def check_params(self) -> None:
@@ -84,16 +89,27 @@ class MultiViewModel(BaseEstimator, ABC):
         """Those that this model learns from: a model of two views leaves a dataset's third aside."""
         return list(views[: self.n_fit_views])
 
-    def fit(self, views: Any, y: None = None, *, unpaired: Any = None, checkpoint: str | Path | None = None) -> Self:
+    def fit(
+        self,
+        views: Any,
+        y: Any = None,
+        *,
+        unpaired: Any = None,
+        impute: str | None = None,
+        checkpoint: str | Path | None = None,
+    ) -> Self:
         """Learn from `views`, a list of arrays, data frames, tensors, sparse matrices or corpora with paired rows.
 
         `unpaired` lists, for each view, further rows that have no partner, or None. A model that trains
         in epochs keeps its progress in the file `checkpoint`, resumes from it, and removes it at the end.
-        `y` is ignored.
+        With impute="mean", a NaN stands for its column's mean over the paired rows, now and in all later calls.
+        `fit(X, Y)` is `fit([X, Y])`, for scikit-learn's sake; beside a list, `y` is ignored.
         """
         self.check_params()
-        check_list(views, self.n_fit_views or 2, self.n_fit_views)
-        matrices = [as_matrix(view, f"views[{index}]") for index, view in enumerate(views)]
+        checks.one_of("impute", impute, None, "mean")
+        check_list(views := as_list(views, y), self.n_fit_views or 2, self.n_fit_views)
+        fills = [fill_values(view, f"views[{index}]") if impute else None for index, view in enumerate(views)]
+        matrices = [as_matrix(view, f"views[{index}]", fill=fills[index]) for index, view in enumerate(views)]
         self._check_rows(views, matrices)
         for index, matrix in enumerate(matrices[: self.n_encoded]):
             if not _varies(matrix):
@@ -102,6 +118,7 @@ class MultiViewModel(BaseEstimator, ABC):
         model = copy.copy(self)
         model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
         model.feature_names_per_view_ = [column_names(view) for view in views]
+        model.fill_values_ = fills if impute else None
         alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
         model._fit(FitInput(list(views), matrices, alone, path, corpora_in(views), texts))
@@ -113,7 +130,7 @@ class MultiViewModel(BaseEstimator, ABC):
 
         A view that is given as None returns None, and so does one that only guided the training.
         """
-        matrices, n_encoded = self._check_new(views), self.n_encoded or len(views)
+        matrices, n_encoded = self.checked(views := as_list(views)), self.n_encoded or len(views)
         return [
             None if matrix is None or index >= n_encoded else self._codes(matrix, index, view)
             for index, (view, matrix) in enumerate(zip(views, matrices, strict=False))
@@ -126,12 +143,12 @@ class MultiViewModel(BaseEstimator, ABC):
     def transform_view(self, rows: Any, view: int) -> np.ndarray:
         return self.transform([rows if index == view else None for index in range(max(2, view + 1))])[view]
 
-    def fit_transform(self, views: Any, y: None = None, **options: Any) -> list[Any]:
-        return self.fit(views, **options).transform(views)
+    def fit_transform(self, views: Any, y: Any = None, **options: Any) -> list[Any]:
+        return self.fit(views, y, **options).transform(as_list(views, y))
 
-    def score(self, views: Any, y: None = None) -> float:
+    def score(self, views: Any, y: Any = None) -> float:
         """The sum over components of the correlation between the two views' codes. Pass held-out rows."""
-        codes = self.transform(views)[:2]
+        codes = self.transform(views := as_list(views, y))[:2]
         if any(code is None for code in codes):
             raise CorrNetLabError("A score compares two views, so neither may be None.")
         check_paired(views[:2], codes, min_rows=2)
@@ -162,17 +179,18 @@ class MultiViewModel(BaseEstimator, ABC):
         """`matrix` is the checked form of `given`."""
         return map_rows(self._encoder(view), matrix)
 
-    def _check_new(self, views: Any, argument: str = "views") -> list[Matrix | None]:
-        """Views that must have the columns of the training views, where they are not None."""
+    def checked(self, views: Any, argument: str = "views") -> list[Matrix | None]:
+        """Each view that is not None as the model reads it: a matrix of the training columns, with gaps filled."""
         check_is_fitted(self)
         check_list(views, 2, self.n_views, argument)
         views = [*views, *[None] * (self.n_views - len(views))]
         if all(view is None for view in views):
             raise CorrNetLabError(f"Every entry of {argument} is None; give at least one view.")
-        fitted = zip(views, self.n_features_per_view_, self.feature_names_per_view_, strict=True)
+        fills = self.fill_values_ or [None] * self.n_views
+        fitted = zip(views, self.n_features_per_view_, self.feature_names_per_view_, fills, strict=True)
         return [
-            None if view is None else as_matrix(view, f"{argument}[{index}]", width, names)
-            for index, (view, width, names) in enumerate(fitted)
+            None if view is None else as_matrix(view, f"{argument}[{index}]", width, names, fill)
+            for index, (view, width, names, fill) in enumerate(fitted)
         ]
 
     def _check_unpaired(self, unpaired: Any) -> list[Matrix | None]:
@@ -186,7 +204,7 @@ class MultiViewModel(BaseEstimator, ABC):
             raise CorrNetLabError(
                 f"{type(self).__name__} cannot learn from unpaired rows. Leave them out, or use CorrNet."
             )
-        return self._check_new(unpaired, "unpaired")
+        return self.checked(unpaired, "unpaired")
 
 
 def _content(value: Any) -> Any:

@@ -53,7 +53,8 @@ class Concatenation(MultiViewModel):
     def _fit(self, data: FitInput) -> None:
         def fitted(name: str) -> MultiViewModel:
             part, checkpoint = clone(getattr(self, name)), data.checkpoint and Path(f"{data.checkpoint}.{name}")
-            return part.fit(part.own_views(data.given), checkpoint=checkpoint)
+            impute = "mean" if self.fill_values_ else None
+            return part.fit(part.own_views(data.given), impute=impute, checkpoint=checkpoint)
 
         self.join([fitted("first"), fitted("second")], data.given)
 

@@ -90,6 +90,10 @@ class NeuralModel(_Sized, MultiViewModel):
         checks.one_of("device", self.device, *checks.DEVICES)
         checks.integer("random_state", self.random_state, 0, None)
 
+    def epochs_for(self, n_rows: int) -> int:
+        """How many it would train for on so many paired rows."""
+        return int(self._chosen("epochs", self._auto_epochs(max(1, n_rows // self._batch_rows()))))
+
     def _auto_epochs(self, n_batches: int) -> int:
         """The CorrNet authors' 50, or more where so few rows would give too few updates."""
         return max(50, math.ceil(1000 / n_batches))

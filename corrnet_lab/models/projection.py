@@ -45,9 +45,12 @@ class CanonicalProjection(MultiViewModel):
         if missing:
             warnings.warn(f"The data has only {found} of {n_components} components; the rest are zero.", stacklevel=4)
         self.means_ = solution.means
-        # In the order that a saved file has, so that a loaded model gives the same bits.
-        self.weights_ = [np.ascontiguousarray(np.pad(weights, [(0, 0), (0, missing)])) for weights in solution.weights]
         self.canonical_correlations_ = np.pad(solution.correlations, (0, missing))
+        self.weights_ = list(map(self._padded, solution.weights))
+
+    def _padded(self, matrix: np.ndarray) -> np.ndarray:
+        # In the order that a saved file has, so that a loaded model gives the same bits.
+        return np.ascontiguousarray(np.pad(matrix, [(0, 0), (0, len(self.canonical_correlations_) - matrix.shape[1])]))
 
     def _project(self, features: np.ndarray, view: int) -> np.ndarray:
         return self._weighted((features - self.means_[view]) @ self.weights_[view])

@@ -5,11 +5,37 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_array
+from sklearn.utils import _safe_indexing, check_array
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
+from corrnet_lab.numerics.blocks import Matrix, first_entry
+from corrnet_lab.numerics.columns import filled, known_means
 from corrnet_lab.text.corpus import Corpus
+
+
+class Views:
+    """Paired views that scikit-learn's model selection splits by rows. A plain list it would split by views."""
+
+    def __init__(self, views: Sequence[Any]) -> None:
+        check_list(views, 2, None)
+        self.views = [view.tocsr() if sparse.issparse(view) else view for view in views]
+        check_paired(views, [np.empty((np.shape(view)[0], 0)) for view in views], min_rows=1)
+        self.shape = np.shape(views[0])[:1]
+
+    def __getitem__(self, rows: Any) -> "Views":
+        numbers = np.atleast_1d(np.arange(self.shape[0])[rows])
+        return Views([rows_of(view, numbers) for view in self.views])
+
+
+def rows_of(view: Any, rows: np.ndarray) -> Any:
+    return view.take(rows) if isinstance(view, Corpus) else _safe_indexing(view, rows)
+
+
+def as_list(views: Any, second: Any = None) -> Any:
+    """scikit-learn's form, in which the second view is `y`, and `Views` both become a list."""
+    if isinstance(views, Views):
+        return views.views
+    return views if isinstance(views, list | tuple) or second is None else [views, second]
 
 
 def check_list(views: Any, fewest: int, most: int | None, argument: str = "views") -> None:
@@ -31,10 +57,12 @@ def corpora_in(views: Sequence[Any]) -> list[Corpus | None]:
     return [view if isinstance(view, Corpus) else None for view in views]
 
 
-def as_matrix(view: Any, label: str, width: int | None = None, names: list[str] | None = None) -> Matrix:
+def as_matrix(
+    view: Any, label: str, width: int | None = None, names: list[str] | None = None, fill: np.ndarray | None = None
+) -> Matrix:
     """A finite, numeric, two-dimensional `view`, copied only where it must be.
 
-    `width` and `names` describe the view that the model was fitted on.
+    `width` and `names` describe the view that the model was fitted on, and `fill` has a value for each column's gaps.
     """
     if view is None:
         raise CorrNetLabError(f"{label} is None, but this needs every view.")
@@ -42,15 +70,25 @@ def as_matrix(view: Any, label: str, width: int | None = None, names: list[str] 
         if width is not None and names is None:
             raise CorrNetLabError(f"{label} is a Corpus, but the model was fitted on columns that have no words.")
         view = (view.in_vocabulary(names) if names else view).bags()
-    elif names and (given := column_names(view)):
+    elif names and (given := column_names(view)) and given != names:
         if missing := set(names).difference(given):
             raise CorrNetLabError(f"{label} lacks the column {min(missing)!r}, which the model was fitted on.")
         view = view[names]
     matrix = _numeric(view, label)
     if width is not None and matrix.shape[1] != width:
         raise CorrNetLabError(f"{label} has {matrix.shape[1]} columns, but the model expects {width}.")
-    _check_finite(matrix, label, column_names(view))
+    matrix = matrix if fill is None else filled(matrix, fill)
+    if place := first_entry(matrix, lambda values: ~np.isfinite(values)):
+        column = repr(known[place[1]]) if (known := column_names(view)) else place[1]
+        raise CorrNetLabError(
+            f"{label} holds {matrix[place]} in row {place[0]}, column {column}. "
+            "Drop or impute missing and infinite values."
+        )
     return matrix
+
+
+def fill_values(view: Any, label: str) -> np.ndarray | None:
+    return None if view is None or isinstance(view, Corpus) else known_means(_numeric(view, label))
 
 
 def check_paired(views: Sequence[Any], matrices: Sequence[Matrix], min_rows: int) -> None:
@@ -111,16 +149,3 @@ def _from_tensor(tensor: Any) -> Matrix:
         return tensor.numpy()
     tensor = tensor.to_sparse_coo().coalesce()
     return sparse.csr_array((tensor.values().numpy(), tuple(tensor.indices().numpy())), shape=tensor.shape)
-
-
-def _check_finite(matrix: Matrix, label: str, names: list[str] | None) -> None:
-    if sparse.issparse(matrix) and np.isfinite(matrix.data).all():
-        return
-    for rows in row_blocks(*matrix.shape):
-        block = dense(matrix[rows])
-        if not np.isfinite(block).all():
-            row, column = np.argwhere(~np.isfinite(block))[0]
-            raise CorrNetLabError(
-                f"{label} holds {block[row, column]} in row {rows.start + row}, column "
-                f"{repr(names[column]) if names else column}. Drop or impute missing and infinite values."
-            )

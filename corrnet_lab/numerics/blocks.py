@@ -20,6 +20,16 @@ def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
+def first_entry(matrix: Matrix, test: Callable[[np.ndarray], np.ndarray]) -> tuple[int, int] | None:
+    """The row and column of the first entry that passes `test`, which 0 must not."""
+    if isinstance(matrix, np.ndarray) or test(matrix.data).any():
+        for rows in row_blocks(*matrix.shape):
+            if (found := test(dense(matrix[rows]))).any():
+                row, column = np.argwhere(found)[0].tolist()
+                return rows.start + row, column
+    return None
+
+
 def map_rows(function: Callable[..., np.ndarray], *matrices: Matrix, width: int = 0) -> np.ndarray:
     """`function(*matrices)`, for a function of dense rows that treats each row alone.
 

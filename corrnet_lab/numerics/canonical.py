@@ -15,14 +15,20 @@ from corrnet_lab.numerics.covariance import Covariances, covariances
 RANK_TOLERANCE = 1e-10
 # The largest dense matrix that a view may need: 1.6 GB, or the covariance of about 14,000 columns.
 MAX_ENTRIES = 200_000_000
+# A larger ridge on the regression would leave part of a third view's effect in the residuals.
+MAX_REGRESSION_RIDGE = 1e-4
 
 
 class Canonical(NamedTuple):
-    """Canonical directions, strongest first. A view's variates are (view - mean) @ weights."""
+    """Canonical directions, strongest first. A view's variates are (view - mean) @ weights.
+
+    `loadings` are the correlations of a view's columns with its variates, where it is solved in its columns.
+    """
 
     means: list[np.ndarray]
     weights: list[np.ndarray]
     correlations: np.ndarray
+    loadings: list[np.ndarray] | None = None
 
 
 def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True, limit: int | None = None) -> Canonical:
@@ -33,7 +39,8 @@ def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True, lim
     spaces = [_Space(view, standardize) for view in views]
     moments = covariances([space.rows for space in spaces])
     if len(views) == 3:
-        moments = _given_the_third(moments, spaces.pop().whitener(moments.means[2], moments.within[2], reg))
+        ridge = min(reg, MAX_REGRESSION_RIDGE)
+        moments = _given_the_third(moments, spaces.pop().whitener(moments.means[2], moments.within[2], ridge))
     whiteners = _whiteners(spaces, moments, reg)
     rotations, correlations = strongest_pairs(whiteners[0].T @ moments.between @ whiteners[1], limit)
     return _in_columns(spaces, whiteners, rotations, correlations)
@@ -82,7 +89,9 @@ def _in_columns(
     spaces: list["_Space"], whiteners: list[np.ndarray], rotations: list[np.ndarray], correlations: np.ndarray
 ) -> Canonical:
     weights = [space.to_columns(white @ turn) for space, white, turn in zip(spaces, whiteners, rotations, strict=True)]
-    return Canonical([space.mean for space in spaces], with_fixed_signs(weights, spaces[0].std), correlations)
+    weights = with_fixed_signs(weights, spaces[0].std)
+    loadings = [space.loadings(own) for space, own in zip(spaces, weights, strict=True)]
+    return Canonical([space.mean for space in spaces], weights, correlations, loadings)
 
 
 def principal_axes(matrix: np.ndarray, tolerance: float = RANK_TOLERANCE) -> tuple[np.ndarray, np.ndarray]:
@@ -126,7 +135,17 @@ class _Space:
             basis, triangle = np.linalg.qr(((dense(view) - self.mean) * self._gain()).T)
             self.basis, self.rows = self._gain()[:, None] * basis, triangle.T
 
+    def loadings(self, weights: np.ndarray) -> np.ndarray:
+        if self.basis is None:
+            covariances = self.covariance @ weights
+        else:
+            back = self.basis * reciprocal(self._gain())[:, None] ** 2  # from the coordinates to the centred columns
+            covariances = back @ (self.covariance @ (back.T @ weights))
+        spreads = np.sqrt(np.einsum("ij,ij->j", weights, covariances).clip(min=0))
+        return covariances * np.outer(reciprocal(self.std), reciprocal(spreads))
+
     def whitener(self, mean: np.ndarray, covariance: np.ndarray, reg: float) -> np.ndarray:
+        self.covariance = covariance
         if self.basis is not None:
             return whitener(covariance, reg)
         self.mean, self.std = mean, spread(mean, covariance.diagonal())

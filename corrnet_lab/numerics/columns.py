@@ -60,6 +60,34 @@ def reciprocal(scale: np.ndarray) -> np.ndarray:
     return np.divide(1.0, scale, out=np.zeros_like(scale), where=scale > 0)
 
 
+def known_means(matrix: Matrix) -> np.ndarray:
+    """Each column's mean over the entries that are not NaN, or 0 if it has none."""
+    blocks = (dense(matrix[rows]) for rows in row_blocks(*matrix.shape))
+    totals, counts = np.sum([[np.nansum(each, 0, np.float64), np.sum(each == each, 0)] for each in blocks], axis=0)
+    return totals / counts.clip(min=1)
+
+
+def filled(matrix: Matrix, values: np.ndarray) -> Matrix:
+    """With its column's entry of `values` for each NaN."""
+    if isinstance(matrix, np.ndarray):
+        return np.where(gaps, values, matrix) if (gaps := np.isnan(matrix)).any() else matrix
+    matrix = matrix.astype(np.float64)
+    matrix.data = np.where(np.isnan(matrix.data), values[matrix.indices], matrix.data)
+    return matrix
+
+
+def column_correlations(matrix: Matrix, codes: np.ndarray) -> np.ndarray:
+    """Pearson's correlation of each column of `matrix` with each of `codes`; 0 where either is constant."""
+    (mean, std), standard = column_moments([matrix]), standardized(codes)
+    total = sum((dense(matrix[rows]) - mean).T @ standard[rows] for rows in row_blocks(*matrix.shape))
+    return total * reciprocal(std)[:, None] / (len(codes) - 1)
+
+
+def standardized(codes: np.ndarray) -> np.ndarray:
+    mean, std = column_moments([codes])
+    return (codes - mean) * reciprocal(std)
+
+
 def unit_correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Pearson's correlation of each column with its namesake; 0 where either is constant."""
     (mean_a, std_a), (mean_b, std_b) = column_moments([first]), column_moments([second])

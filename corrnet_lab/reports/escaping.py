@@ -8,6 +8,8 @@ from typing import Any
 
 from pylatexenc.latexencode import unicode_to_latex
 
+from corrnet_lab.files import spreadsheet_safe
+
 
 def markdown(text: str) -> str:
     # An underscore between letters marks nothing up, and setting names are full of those.
@@ -22,10 +24,5 @@ def latex(text: str) -> str:
 
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_spreadsheet(value) for value in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_safe, row) for row in rows)
     return text.getvalue()
-
-
-def _spreadsheet(value: Any) -> Any:
-    is_formula = isinstance(value, str) and re.match(r"\s*(?:[=+@]|-(?![\d.]+(?:e-?\d+)?$))", value)
-    return f"'{value}" if is_formula else value

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -10,12 +11,15 @@ from hydra.errors import InstantiationException
 from hydra.utils import get_class, instantiate
 
 from corrnet_lab import checks
+from corrnet_lab.data.sources import sha256
 from corrnet_lab.digest import source_digest
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
 
 PARTS = ("model", "dataset", "task")
 HASH_LENGTH = 12
+# The `_target_` of a model that is read from its `path`.
+SAVED = "corrnet_lab.models.loading.load"
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,8 @@ class Plan:
         checksums = {} if checksums is None else checksums
         if (dataset := repr(config["dataset"])) not in checksums:
             checksums[dataset] = build(config["dataset"]).checksums()
-        return cls(config, folder_of("out", settings["out"]), checksums[dataset], code)
+        saved = {"checkpoint": sha256(Path(config["model"]["path"]))} if config["model"]["_target_"] == SAVED else {}
+        return cls(config, folder_of("out", settings["out"]), checksums[dataset] | saved, code)
 
     @property
     def fit_name(self) -> str:
@@ -76,6 +81,9 @@ def build(section: dict[str, Any]) -> Any:
     except InstantiationException as error:
         if isinstance(error.__cause__, CorrNetLabError):
             raise error.__cause__ from None
+        if unknown := re.search(r"unexpected keyword argument ('\w+')", str(error.__cause__)):
+            name = section["_target_"].rpartition(".")[2]
+            raise CorrNetLabError(f"{name} has no setting {unknown[1]}. Is it the right one for this task?") from error
         raise CorrNetLabError(f"Cannot make {section['_target_']}: {error.__cause__ or error}") from error
 
 

@@ -28,7 +28,7 @@ def run(plan: Plan) -> Record:
     model.check_params()
     task.check(model)
     with store.sole_writer(plan, store.run_folder(plan)):
-        if not store.record_path(plan).exists():
+        if not store.stored_record(plan):
             write_record(store.record_path(plan), _compute(plan, model, task))
     return read_record(store.record_path(plan))
 
@@ -36,27 +36,44 @@ def run(plan: Plan) -> Record:
 def _compute(plan: Plan, model: Any, task: Any) -> Record:
     data = build(plan.config["dataset"]).load()
     task.check_data(data)
-    model, fit = _fitted(plan, model, data)
-    started = time.perf_counter()
-    measured, examples = task.grade(model, data)
-    metrics = {name: float(value) for name, value in measured.items()}
+    outcome, fit, seconds = (_performed if hasattr(task, "perform") else _graded)(plan, model, task, data)
+    metrics = {name: float(value) for name, value in outcome[0].items()}
     for name, value in metrics.items():
         if not math.isfinite(value):
             raise CorrNetLabError(f"The metric {name} came out as {value}, so nothing was recorded.")
-    for name, text in task.files(model, data).items():
-        write_atomically(store.run_folder(plan) / name, text)
     return {
         "name": plan.run_name,
         "config": plan.config,
         "metrics": metrics,
-        "examples": examples,
-        "seconds": {"fit": fit["seconds"], "evaluate": time.perf_counter() - started},
+        "examples": outcome[1],
+        "seconds": {"fit": fit["seconds"], "evaluate": seconds},
         "data": plan.checksums,
         "code": {"version": corrnet_lab.__version__} | plan.code,
         "versions": library_versions(),
         "hardware": hardware(),
         "fit": {key: fit[key] for key in ("name", "recipe", "versions", "hardware")},
     }
+
+
+def _graded(plan: Plan, model: Any, task: Any, data: Data) -> tuple[Any, Record, float]:
+    """The metrics with the examples, the account of the fit, and the seconds that the rest took."""
+    model, fit = _fitted(plan, model, data)
+    started = time.perf_counter()
+    outcome = task.grade(model, data)
+    for name, text in task.files(model, data).items():
+        write_atomically(store.run_folder(plan) / name, text)
+    return outcome, fit, time.perf_counter() - started
+
+
+def _performed(plan: Plan, model: Any, job: Any, data: Data) -> tuple[Any, Record, float]:
+    started = time.perf_counter()
+    outcome = job.perform(model, data, store.run_folder(plan))
+    fit = _account(plan.run_name, outcome.fit_seconds, outcome.recipe)
+    return outcome, fit, time.perf_counter() - started - outcome.fit_seconds
+
+
+def _account(name: str, seconds: float, recipe: dict[str, Any] | None) -> Record:
+    return {"name": name, "seconds": seconds, "recipe": recipe, "versions": library_versions(), "hardware": hardware()}
 
 
 def _fitted(plan: Plan, model: Any, data: Data) -> tuple[Any, Record]:
@@ -67,16 +84,7 @@ def _fitted(plan: Plan, model: Any, data: Data) -> tuple[Any, Record]:
         if not (account.exists() and saved.exists()):
             seconds = _fit(plan, model, data, checkpoint)
             model.save(saved)
-            write_record(
-                account,
-                {
-                    "name": plan.fit_name,
-                    "seconds": seconds,
-                    "recipe": getattr(model, "recipe_", None),
-                    "versions": library_versions(),
-                    "hardware": hardware(),
-                },
-            )
+            write_record(account, _account(plan.fit_name, seconds, getattr(model, "recipe_", None)))
     # Always the stored model, so that a record cannot depend on which task happened to fit it.
     try:
         stored = corrnet_lab.load(saved, type(model))

@@ -26,8 +26,12 @@ def record_path(plan: Plan) -> Path:
 
 
 def stored_record(plan: Plan) -> Record | None:
-    """A record is written last and in one step, so reading one needs no lock."""
-    return read_record(record_path(plan)) if record_path(plan).exists() else None
+    """A record is written last and in one step, so reading one needs no lock. It must have its files."""
+    if not record_path(plan).exists():
+        return None
+    record = read_record(record_path(plan))
+    files = (record.get("examples") or {}).get("files", [])
+    return record if all((run_folder(plan) / name).exists() for name in files) else None
 
 
 @contextmanager

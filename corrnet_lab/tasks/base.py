@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
 
 from corrnet_lab.data.dataset import Data, Split, Splits
 from corrnet_lab.errors import CorrNetLabError
@@ -11,9 +12,16 @@ from corrnet_lab.models.base import MultiViewModel
 VALIDATION_PREFIX = "val_"
 
 
-class Task(ABC):
-    """Grades a fitted model on held-out rows."""
+class Outcome(NamedTuple):
+    """What a `Job` found. `examples["files"]` names what it wrote."""
 
+    metrics: dict[str, float]
+    examples: dict[str, Any]
+    fit_seconds: float = 0.0
+    recipe: dict[str, Any] | None = None
+
+
+class _Checked(ABC):  # noqa: B024
     needs: ClassVar[type[Data]] = Splits
 
     def check(self, model: MultiViewModel) -> None:  # noqa: B027
@@ -25,6 +33,17 @@ class Task(ABC):
             raise CorrNetLabError(
                 f"This task needs {self.needs.holds}, and the dataset has {data.holds}. Choose another of either."
             )
+
+
+class Job(_Checked):
+    """A task that does any fitting itself, and so shares no fit."""
+
+    @abstractmethod
+    def perform(self, model: Any, data: Any, folder: Path) -> Outcome: ...
+
+
+class Task(_Checked):
+    """Grades a fitted model on held-out rows."""
 
     @abstractmethod
     def evaluate(self, model: Any, data: Any) -> dict[str, float]:

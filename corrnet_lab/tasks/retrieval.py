@@ -1,28 +1,19 @@
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 from sacrebleu.metrics import BLEU
-from sklearn.preprocessing import normalize
 
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs, Triples
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
-from corrnet_lab.numerics.blocks import row_blocks
 from corrnet_lab.tasks.base import Task
 from corrnet_lab.tasks.cosines import CosineTask, Embed, Graded, embedders
-from corrnet_lab.text.tokens import folded
+from corrnet_lab.tasks.ranking import Found, retrieve
 
 CUTOFFS = (1, 5, 10)
 _BLEU = BLEU(lowercase=True, smooth_method="add-k", smooth_value=1, effective_order=True)
-
-
-class Found(NamedTuple):
-    """For each query, how many false candidates are at least as close as the true one, and the one that is returned."""
-
-    rivals: np.ndarray
-    returned: np.ndarray
 
 
 @dataclass
@@ -30,35 +21,31 @@ class WordRetrieval(CosineTask):
     """Each text of one language queries all of the other by cosine, without images. Scores are in percent.
 
     A tie counts against the true candidate, but one with the same text is as true. `en_de_r1` is the share of English
-    queries whose partner comes first, and `r1` the mean of both directions.
+    queries whose partner comes first, and `r1` the mean of both directions. `plain_r1` and its like are for the
+    model as it is, with no weighting chosen.
     """
 
     needs = Matching
     with_bleu: ClassVar[bool] = False
 
     def check(self, model: MultiViewModel) -> None:
-        if model.n_encoded == 1:
-            raise CorrNetLabError(f"{type(model).__name__} encodes only one language, so it cannot retrieve.")
+        for part in (model, *model.get_params(deep=False).values()):
+            if getattr(part, "n_encoded", None) == 1:
+                raise CorrNetLabError(f"{type(part).__name__} encodes only one language, so it cannot retrieve.")
 
     def grade(self, model: Any, data: Matching) -> Graded:
         choices = embedders(model, data)
         validated = {key: _recalls(_search(embed, data.validation), data) for key, embed in choices.items()}
-        best = max(validated, key=lambda key: validated[key]["r1"])
-        found = _search(choices[best], data.test)
-        metrics = _recalls(found, data) | {f"val_{name}": value for name, value in validated[best].items()}
-        hits = {}
-        for source, (name, rounds) in enumerate(zip(_directions(data), found, strict=True)):
-            # How many of an item's queries succeed, from which a table resamples the items.
-            counts = sum(each.rivals == 0 for each in rounds)
-            hits[f"{name}_r1"] = {"counts": "".join(map(str, np.ravel(counts))), "out_of": len(rounds)}
-            if self.with_bleu:
-                texts = (pairs.texts[1 - source] for pairs in data.test)
-                scores = [
-                    bleu_plus_one(own[index], true)
-                    for own, each in zip(texts, rounds, strict=True)
-                    for index, true in zip(each.returned, own, strict=True)
-                ]
-                metrics[f"{name}_bleu"] = float(np.mean(scores))
+        best, plain = max(validated, key=lambda key: validated[key]["r1"]), next(iter(choices))
+        found = {key: _search(choices[key], data.test) for key in {best, plain}}
+        metrics = _recalls(found[best], data) | (_bleus(found[best], data) if self.with_bleu else {})
+        metrics |= {f"val_{name}": value for name, value in validated[best].items()}
+        metrics |= {
+            f"plain_{name}": value for name, value in _recalls(found[plain], data).items() if name.endswith("r1")
+        }
+        if hasattr(model, "explained_by_condition_"):
+            metrics["explained_by_images"] = 100 * float(np.mean(model.explained_by_condition_))
+        hits = _hits(found[best], data, "") | _hits(found[plain], data, "plain_")
         return metrics, {"weighting": best, "hits": hits} | ({"note": data.note} if data.note else {})
 
 
@@ -81,19 +68,6 @@ class WordCounts(Task):
 def bleu_plus_one(returned: str, true: str) -> float:
     """Sentence BLEU with 1 added to the counts of orders 2 to 4 (Lin and Och 2004), in percent."""
     return 100.0 if returned == true else _BLEU.sentence_score(returned, [true]).score
-
-
-def retrieve(queries: np.ndarray, candidates: np.ndarray, texts: list[str]) -> Found:
-    ids = np.unique([folded(text) for text in texts], return_inverse=True)[1]
-    queries, candidates, parts = normalize(queries), normalize(candidates), []
-    for rows in row_blocks(len(queries), len(candidates)):
-        # Equal vectors must tie, whatever the product's order of summation.
-        cosines, own = (queries[rows] @ candidates.T).astype(np.float32), np.arange(len(ids))[rows]
-        true = cosines[np.arange(len(own)), own]
-        cosines[ids[rows, None] == ids] = -np.inf
-        rivals = np.count_nonzero(cosines >= true[:, None], axis=1)
-        parts.append((rivals, np.where(rivals, cosines.argmax(axis=1), own)))
-    return Found(*np.concatenate(parts, axis=1))
 
 
 def _search(embed: Embed, rounds: list[Pairs]) -> list[list[Found]]:
@@ -119,3 +93,27 @@ def _recalls(found: list[list[Found]], data: Matching) -> dict[str, float]:
         for cutoff in CUTOFFS
     }
     return recalls | {"r1": float(np.mean([recalls[f"{name}_r1"] for name in _directions(data)]))}
+
+
+def _hits(found: list[list[Found]], data: Matching, prefix: str) -> dict[str, dict[str, Any]]:
+    """How many of each item's queries succeed, from which a table resamples the items."""
+    return {
+        f"{prefix}{name}_r1": {
+            "counts": "".join(map(str, np.sum([each.rivals == 0 for each in rounds], axis=0))),
+            "out_of": len(rounds),
+        }
+        for name, rounds in zip(_directions(data), found, strict=True)
+    }
+
+
+def _bleus(found: list[list[Found]], data: Matching) -> dict[str, float]:
+    bleus = {}
+    for source, (name, rounds) in enumerate(zip(_directions(data), found, strict=True)):
+        texts = (pairs.texts[1 - source] for pairs in data.test)
+        scores = [
+            bleu_plus_one(own[index], true)
+            for own, each in zip(texts, rounds, strict=True)
+            for index, true in zip(each.returned, own, strict=True)
+        ]
+        bleus[f"{name}_bleu"] = float(np.mean(scores))
+    return bleus

@@ -73,6 +73,15 @@ class Corpus:
         tokens = self.tokens[np.repeat(wanted, self.lengths)]
         return replace(self, tokens=tokens, starts=np.r_[0, np.cumsum(self.lengths[wanted])])
 
+    def take(self, rows: np.ndarray) -> Self:
+        """The bags with these numbers, in this order. A last bag that is short of sentences must stay last."""
+        sentences = (rows[:, None] * self.merge + np.arange(self.merge)).ravel()
+        sentences = sentences[sentences < len(self.lengths)]
+        lengths = self.lengths[sentences]
+        starts = np.r_[0, np.cumsum(lengths)]
+        places = np.repeat(self.starts[sentences] - starts[:-1], lengths) + np.arange(starts[-1])
+        return replace(self, tokens=self.tokens[places], starts=starts)
+
     def frequent(self, max_words: int | None = None, min_count: int = 1) -> Self:
         """With only its commonest words, most frequent first and ties in alphabetical order."""
         checks.integer("max_words", max_words, 1, None)

@@ -11,6 +11,7 @@ from corrnet_lab.data.multimodal.ratings import RatedWords
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source
+from corrnet_lab.errors import CorrNetLabError
 
 # The CorrNet paper has 36,000 German pairs. The smaller Italian and Russian vocabularies allow fewer.
 N_PAIRS = {"de": 36_000, "it": 15_000, "ru": 12_000}
@@ -38,6 +39,10 @@ class Dictionary(RatedWords):
         vectors = [self.read(view, words, borrowed=False) for view, words in enumerate(zip(*entries, strict=True))]
         count = N_PAIRS[self.language] if self.n_pairs == AUTO else int(self.n_pairs)
         pairs = usable_pairs(entries, [set(each.words) for each in vectors], count)
+        if len(pairs) < (count // 4 if self.n_pairs == AUTO else count):
+            raise CorrNetLabError(
+                f"Only {len(pairs):,} of {count:,} pairs have vectors. Check the language, or set dataset.n_pairs."
+            )
         texts = [[pair[view] for pair in pairs] for view in (0, 1)]
         allowed = self.may_train_on(texts)
         views = [each.of_words(words)[allowed] for each, words in zip(vectors, texts, strict=True)]

@@ -21,6 +21,7 @@ from corrnet_lab.text.corpus import Corpus
 SPLITS = ("train", "val", "test")
 SUBSET, NETWORK = "flickr8k", "resnet50.a1_in1k"
 MIN_WORD_COUNT = 2
+MIN_COVERAGE = 0.8
 
 
 @dataclass
@@ -74,7 +75,11 @@ class Multi30k(WithImages, WithVectors):
             everything = (
                 chain.from_iterable(chain.from_iterable(each[view] for each in texts.values())) for view in (0, 1)
             )
-            encoders = [self.read(view, Corpus.from_texts(own).words).means for view, own in enumerate(everything)]
+            vectors = [self.read(view, Corpus.from_texts(own).words) for view, own in enumerate(everything)]
+            for view, corpus in enumerate(train):
+                share = len(corpus.in_vocabulary(vectors[view].words).tokens) / len(corpus.tokens)
+                self.check_coverage(view, share, MIN_COVERAGE, "tokens")
+            encoders = [own.means for own in vectors]
             views = [encode(corpus) for encode, corpus in zip(encoders, train, strict=True)]
 
         def pairs(both: list[list[str]]) -> Pairs:

@@ -19,6 +19,7 @@ from corrnet_lab.data.sources import Source
 from corrnet_lab.text.corpus import Corpus
 
 LANGUAGES = ("en", "de", "it", "ru")
+MIN_COVERAGE = 0.25
 _INFINITIVE = {"en": re.compile("^to "), "it": re.compile("^(per|da) ", re.IGNORECASE)}
 
 
@@ -58,7 +59,9 @@ class Symbols(WordImageWord):
         for view, language in enumerate(self.languages):
             labels = Corpus.from_texts(concept.labels[language] for concept in concepts)
             vectors = self.read(view, labels.words)
-            covered &= (labels.in_vocabulary(vectors.words).lengths == labels.lengths) & (labels.lengths > 0)
+            whole = (labels.in_vocabulary(vectors.words).lengths == labels.lengths) & (labels.lengths > 0)
+            self.check_coverage(view, whole.mean(), MIN_COVERAGE, "labels")
+            covered &= whole
             views.append(vectors.means(labels))
         kept = list(compress(concepts, covered))
         return Entries(

@@ -43,5 +43,13 @@ class WithVectors:
         vectors = WordVectors(**cached(self, identity, lambda: vars(read_vectors(path, wanted, borrowed=borrowed))))
         return vectors.unit_length() if self.unit_length else vectors
 
+    def check_coverage(self, view: int, share: float, least: float, of_what: str) -> None:
+        """Vectors of another language still cover names and loanwords, and would give plausible scores."""
+        if share < least:
+            raise CorrNetLabError(
+                f"'{self._file(view)}' covers only {share:.0%} of the {of_what} in {self.languages[view]!r}. "
+                "Is it in that language?"
+            )
+
     def _file(self, view: int) -> Path:
         return locate("vectors", self.vectors[view]) if self.vectors else derived(f"vectors_{self.languages[view]}")

@@ -71,7 +71,7 @@ class SharedCodeAutoencoder(NeuralModel):
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
         """All views in their own units, decoded from the code of those views that are not None."""
-        given = {view: matrix for view, matrix in enumerate(self._check_new(views)) if matrix is not None}
+        given = {view: matrix for view, matrix in enumerate(self.checked(views)) if matrix is not None}
         check_paired(views, list(given.values()), min_rows=1)
         network = self._trained_network()
 

@@ -15,6 +15,7 @@ from corrnet_lab.models import scaling
 from corrnet_lab.models.base import settings
 from corrnet_lab.models.deep_cca.dcca import DCCA, TraceNormTowers
 from corrnet_lab.models.deep_cca.towers import TowerModel, Towers
+from corrnet_lab.models.views import as_list
 from corrnet_lab.numerics.blocks import map_rows
 from corrnet_lab.training.layers import MLP, Bias, Centre
 from corrnet_lab.training.losses import correlation_sum, distance_ratio
@@ -73,8 +74,8 @@ class SplitAE(TowerModel):
         self._first_alone(views)
         return super().transform(views)
 
-    def fit_transform(self, views: Any, y: None = None, **options: Any) -> list[Any]:
-        return self.fit(views, **options).transform([views[0], None])
+    def fit_transform(self, views: Any, y: Any = None, **options: Any) -> list[Any]:
+        return self.fit(views, y, **options).transform([as_list(views, y)[0], None])
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
         """Both views in their own units."""
@@ -88,7 +89,7 @@ class SplitAE(TowerModel):
         return [map_rows(partial(rebuild, target), matrix, width=width) for target in (0, 1)]
 
     def _first_alone(self, views: Any) -> Any:
-        first, second = self._check_new(views)
+        first, second = self.checked(views)
         if second is not None:
             raise CorrNetLabError("SplitAE encodes only its first view, so it cannot compare views. Pass [X, None].")
         return first

@@ -41,7 +41,8 @@ class DPCCA(NOI):
     """Deep partial CCA (Rotman, Vulic and Reichart 2018): `NOI` on what a third view leaves unexplained.
 
     `fit` takes [X, Y, Z]. The outputs F and G are regressed on H, and each residual is drawn towards the other,
-    whitened. As in the paper, the codes are F and G themselves, so `transform` needs no Z.
+    whitened. As in the paper, the codes are F and G themselves, unless a `weighting` adds a linear partial CCA.
+    `transform` needs no Z.
 
     It departs from the authors' code in three ways. The two losses are added, so that H's network takes one step.
     Inputs are scaled, and layers centred, by the training rows and not by whichever batch is being encoded.
@@ -58,6 +59,7 @@ class DPCCA(NOI):
     network = PartialTowers
     n_fit_views = 3
     n_encoded = 2
+    removes_condition = True
 
     _: KW_ONLY
     variant: str = "B"

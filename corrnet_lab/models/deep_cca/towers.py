@@ -101,7 +101,7 @@ class TowerModel(NeuralModel):
         return "adam"
 
     def _auto_epochs(self, n_batches: int) -> int:
-        return 20 if self.recipe_["optimizer"] == LBFGS else max(20, math.ceil(200 / n_batches))
+        return 20 if self._chosen("optimizer", self._auto_optimizer()) == LBFGS else max(20, math.ceil(200 / n_batches))
 
     def _build(self) -> list[Network]:
         return [self.network(self.n_features_per_view_, self.recipe_)]

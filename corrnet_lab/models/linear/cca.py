@@ -19,6 +19,9 @@ class CCA(CanonicalProjection):
         reg: The ridge R as a share of the variance, so that units do not matter.
         standardize: Whether that is each column's own variance, or else the view's mean variance.
             The latter suits columns in one unit, some of them nearly constant, such as pixels.
+
+    Attributes:
+        loadings_: Per view, each column's correlation with each component on the training rows.
     """
 
     n_components: int | str = AUTO
@@ -33,7 +36,8 @@ class CCA(CanonicalProjection):
         checks.one_of("standardize", self.standardize, True, False)
 
     def _fit(self, data: FitInput) -> None:
-        self._keep(self._solve(data.views, component_limit(self.n_components)), self.n_components)
+        self._keep(solution := self._solve(data.views, component_limit(self.n_components)), self.n_components)
+        self.loadings_ = [self._padded(own) for own in solution.loadings or []]
 
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
         return solve_cca(views, self.reg, self.standardize, limit)

@@ -9,11 +9,12 @@ class PCCA(CCA):
     `fit` takes [X, Y, Z]. As in Rotman et al. (2018), the directions are then applied to X and Y themselves, so
     `transform` needs no Z. Give Z far fewer columns than there are rows, or it explains everything.
 
-    The settings are those of `CCA`. `reg` applies to the regression too.
+    The settings are those of `CCA`. The regression's own ridge is `reg`, but at most 0.0001.
     """
 
     n_fit_views = 3
     n_encoded = 2
+    removes_condition = True
 
 
 class PPCCA(PCCA):

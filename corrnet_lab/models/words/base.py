@@ -18,7 +18,10 @@ class WordModel(MultiViewModel):
     def _corpora(self, data: FitInput) -> list[Corpus]:
         corpora = [corpus for corpus in data.corpora[:2] if corpus]
         if len(corpora) < 2:
-            raise CorrNetLabError(f"{type(self).__name__} learns from text, so each view must be a Corpus.")
+            raise CorrNetLabError(
+                f"{type(self).__name__} learns from text, so each view must be a Corpus. "
+                "On the command line, give files of text or, for Multi30k, dataset.text=tokens."
+            )
         return corpora
 
     def _encoder(self, view: int) -> Encoder:

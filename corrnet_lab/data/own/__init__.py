@@ -1,0 +1,1 @@
+"""The user's own views, from the files that people save."""

@@ -1,0 +1,113 @@
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
+from corrnet_lab.data.dataset import Data, Split
+from corrnet_lab.data.sources import locate, sha256
+from corrnet_lab.errors import CorrNetLabError
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".tab", ".parquet", ".pq", *WORKBOOKS)
+COMPRESSED = (".gz", ".xz")
+MARKS = {"point": ".", "comma": ","}
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " "}
+
+
+class File(NamedTuple):
+    path: Path
+    sheet: str | None = None
+
+    def __str__(self) -> str:
+        return f"'{self.path.name}{f':{self.sheet}' if self.sheet else ''}'"
+
+    @property
+    def plain(self) -> Path:
+        return self.path.with_suffix("") if self.path.suffix.lower() in COMPRESSED else self.path
+
+    @property
+    def suffix(self) -> str:
+        return self.plain.suffix.lower()
+
+
+@dataclass(frozen=True)
+class OwnFiles(Data):
+    """Nothing is read yet, since a saved model decides which columns count."""
+
+    holds = "your own files, for task=embed or task=apply"
+
+    settings: "Files"
+
+
+@dataclass
+class Files:
+    """Two or more views of the same items, each in a file.
+
+    Args:
+        views: Paths, or None for a view that `task=apply` lacks. BOOK.xlsx:SHEET names one sheet.
+        id_column: What rows are joined on. Without it they pair by position.
+        labels, groups: A column of any view's table, or a table of its own. A group never straddles a split.
+        condition: The file of a view whose effect a three-view model removes.
+        drop: Columns that are no features.
+        impute: "mean" fills a missing value with its column's mean over the training rows.
+        max_words: The vocabulary of a view of text.
+    """
+
+    gives: ClassVar[type[Data]] = OwnFiles
+
+    views: list[Any] = field(default_factory=list)
+    id_column: Any = None
+    labels: Any = None
+    groups: Any = None
+    condition: Any = None
+    drop: list[Any] = field(default_factory=list)
+    impute: str | None = None
+    separator: str = AUTO
+    decimal: str = AUTO
+    max_words: int = 2000
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.views, list) and len(self.views) >= 2 and any(self.views)):
+            raise CorrNetLabError(
+                f"views={self.views!r} is not valid. List two or more files: 'dataset.views=[a.csv,b.csv]'."
+            )
+        if not isinstance(self.drop, list):
+            raise CorrNetLabError(f"drop={self.drop!r} is not valid. Use a list: 'dataset.drop=[age,site]'.")
+        for name in (self.id_column, self.labels, self.groups, *self.drop):
+            if isinstance(name, list | dict):
+                raise CorrNetLabError(f"{name!r} is not valid as a column's name. Give one name.")
+        checks.one_of("impute", self.impute, None, "mean")
+        checks.one_of("separator", self.separator, AUTO, *SEPARATORS)
+        checks.one_of("decimal", self.decimal, AUTO, *MARKS)
+        checks.integer("max_words", self.max_words, 1)
+
+    def files(self) -> list[File | None]:
+        """The views, and lastly any condition."""
+        named = [("views", view) for view in self.views] + [("condition", self.condition)] * bool(self.condition)
+        return [None if name is None else _file(setting, str(name)) for setting, name in named]
+
+    def side_file(self, setting: str) -> File | None:
+        """The file of the labels or of the groups, unless they are a column."""
+        name = str(getattr(self, setting))
+        return _file(setting, name) if _split(name).suffix in (*TABLES, ".txt", ".npy") else None
+
+    def checksums(self) -> dict[str, str]:
+        files = {f"view {number}": file for number, file in enumerate(self.files(), 1)}
+        files |= {setting: self.side_file(setting) for setting in ("labels", "groups")}
+        return {name: sha256(file.path) for name, file in files.items() if file}
+
+    def load(self) -> OwnFiles:
+        return OwnFiles(Split([]), self)
+
+
+def _split(name: str) -> File:
+    book, _, sheet = name.rpartition(":")
+    return File(Path(book), sheet) if Path(book).suffix.lower() in WORKBOOKS else File(Path(name))
+
+
+def _file(setting: str, name: str) -> File:
+    path, sheet = _split(name)
+    if not (found := locate(setting, path)).is_file():
+        raise CorrNetLabError(f"'{path}' is a folder. Each entry of dataset.{setting} must be a file.")
+    return File(found, sheet)

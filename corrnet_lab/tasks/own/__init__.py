@@ -1,0 +1,1 @@
+"""`task=embed` and `task=apply`, on the user's own views."""

@@ -1,0 +1,145 @@
+"""Settings that follow the size of the data, or are chosen on rows that are held out of it."""
+
+import math
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from corrnet_lab.checks import AUTO
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.concatenation import Concatenation
+from corrnet_lab.models.kernel.base import KernelModel
+from corrnet_lab.models.linear.cca import CCA
+from corrnet_lab.models.projection import AUTO_COMPONENTS
+from corrnet_lab.models.views import Views, as_list
+from corrnet_lab.tasks.own.components import Components, codes_of, mean_correlations
+from corrnet_lab.tasks.own.sample import Sample, limited
+from corrnet_lab.tasks.ranking import retrieve
+
+ADAPTED = ["n_components", "hidden", "n_features", "batch_size", "epochs", "reg"]
+ROWS_PER_COMPONENT = 5
+MIN_HIDDEN = 32
+FEATURES_PER_ROW = 4
+MAX_BATCH = 1000
+# More rows than this are not worth further passes, and beyond SEARCHED_ROWS no network overfits in those.
+ROWS_SEEN, MIN_EPOCHS, SEARCHED_ROWS = 5_000_000, 3, 20_000
+EPOCH_SHARES = (1 / 64, 1 / 16, 1 / 4, 1)
+LINEAR_RIDGES, KERNEL_RIDGES = (1e-4, 1e-2, 0.1, 1, 10), (1e-5, 1e-4, 1e-3, 1e-2, 0.1)
+# With so many rows for each column, a linear model needs no more than its default ridge.
+AMPLE_ROWS_PER_COLUMN = 100
+# Further folds are tried until so many rows have been held out.
+VALIDATION_ROWS, VALIDATION_FOLDS = 100, 3
+MAX_VALIDATION_ROWS = 2000
+SCORED_COMPONENTS = 10
+MATCHING_TOLERANCE = 0.01
+
+
+def adapt(model: Any, views: Any, groups: Any = None, *, impute: str | None = None) -> Any:
+    """An unfitted copy of `model` whose size, batches, epochs and ridge suit these training `views`.
+
+    A setting that differs from its default is kept. Rows with the same entry in `groups` are held out together.
+    """
+    model.check_params()
+    paired = Views(as_list(views))
+    numbers = np.arange(paired.shape[0]) if groups is None else np.unique(groups, return_inverse=True)[1]
+    if numbers.shape != paired.shape:
+        raise CorrNetLabError(f"groups needs one entry for each of the {paired.shape[0]:,} rows; got {numbers.shape}.")
+    return clone(model).set_params(**chosen_settings(model, Sample(paired.views, numbers, impute=impute), ADAPTED))
+
+
+def chosen_settings(model: Any, sample: Sample, names: Collection[str]) -> dict[str, Any]:
+    """Values for those of `names` that `model` has, and leaves at their defaults."""
+    if isinstance(model, Concatenation):
+        parts = {"first": model.first, "second": model.second}
+        inner = {key: chosen_settings(part, sample.seen_by(part), names) for key, part in parts.items()}
+        return {f"{key}__{name}": value for key, own in inner.items() for name, value in own.items()}
+    own, defaults = model.get_params(), type(model)().get_params()
+    free = [name for name in names if name in own and np.array_equal(own[name], defaults[name])]
+    chosen = {name: value for name, value in _sizes(model, sample).items() if name in free}
+    sized = clone(model).set_params(**chosen)
+    for name, values in _candidates(sized, sample).items():
+        if name in free:
+            chosen[name] = _best(sized, sample, name, values)
+    return chosen
+
+
+@contextmanager
+def low_rank_allowed() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The data has only")
+        yield
+
+
+def _sizes(model: Any, sample: Sample) -> dict[str, Any]:
+    narrowest = min(np.shape(view)[1] for view in sample.views[: model.n_encoded])
+    sizes: dict[str, Any] = {
+        "n_components": max(1, min(AUTO_COMPONENTS, narrowest, sample.n_rows // ROWS_PER_COMPONENT))
+    }
+    if hasattr(model, "n_features"):
+        sizes["n_features"] = min(model.n_features, FEATURES_PER_ROW * sample.n_rows)
+    if hasattr(model, "hidden"):
+        sizes["hidden"] = [min(width, max(MIN_HIDDEN, sample.n_rows)) for width in model.hidden]
+    if isinstance(getattr(model, "batch_size", None), int):
+        sizes["batch_size"] = max(model.batch_size, min(MAX_BATCH, sample.n_rows // 100))
+    return sizes
+
+
+def _candidates(model: Any, sample: Sample) -> dict[str, Sequence[float]]:
+    if isinstance(model, KernelModel):
+        return {"reg": KERNEL_RIDGES}
+    if isinstance(model, CCA):
+        ample = sample.n_rows >= AMPLE_ROWS_PER_COLUMN * max(np.shape(view)[1] for view in sample.views)
+        return {"reg": LINEAR_RIDGES[:1] if ample else LINEAR_RIDGES}
+    if getattr(model, "epochs", None) != AUTO:
+        return {}
+    most = min(model.epochs_for(sample.n_rows), max(MIN_EPOCHS, math.ceil(ROWS_SEEN / sample.n_rows)))
+    return {
+        "epochs": sorted({math.ceil(most * share) for share in EPOCH_SHARES})
+        if sample.n_rows <= SEARCHED_ROWS
+        else [most]
+    }
+
+
+def _best(model: Any, sample: Sample, name: str, values: Sequence[float]) -> float:
+    """The last of the ascending `values` that does best on held-out rows, or for epochs nearly so."""
+    if len(values) == 1 or model.n_encoded == 1 or not (folds := sample.folds()):
+        return values[-1]
+    enough = min(VALIDATION_FOLDS, 1 + int(np.searchsorted(np.cumsum(list(map(len, folds))), VALIDATION_ROWS)))
+    splits = [(sample.without(rows), sample.rows(limited(rows, MAX_VALIDATION_ROWS))) for rows in folds[:enough]]
+
+    measure, tolerance = (_matching, MATCHING_TOLERANCE) if name == "epochs" else (_correlation, 0.0)
+
+    def score(value: float) -> float:
+        candidate = clone(model).set_params(**{name: value})
+        return measure([(Components(train.fitted(candidate), train), held_out) for train, held_out in splits])
+
+    with low_rank_allowed():
+        scores = list(map(score, values[:-1]))
+        # The last is the longest fit or the heaviest ridge, and is tried only if the scores lead there.
+        scores += [score(values[-1])] if scores[-1] >= max(scores) - tolerance else []
+    return values[np.flatnonzero(np.array(scores) >= max(scores) - tolerance)[-1]]
+
+
+def _correlation(fits: list[tuple[Components, list[Any]]]) -> float:
+    """The sum of the squares of the leading components' correlations, in which chance counts for little."""
+    totals = np.zeros(SCORED_COMPONENTS)
+    for fit, held_out in fits:
+        found = mean_correlations(fit.of(held_out))[:SCORED_COMPONENTS]
+        totals[: len(found)] += found
+    return float(np.square(totals.clip(min=0)).sum())
+
+
+def _matching(fits: list[tuple[Components, list[Any]]]) -> float:
+    """The share of false partners that rank below the true one.
+
+    Correlation cannot choose the epochs: after a linear CCA, an untrained network already has most of it.
+    """
+    shares = []
+    for fit, held_out in fits:
+        first, second = fit.residuals(codes_of(fit.model, held_out), held_out)[:2]
+        shares.append(1 - retrieve(first, second).rivals.mean() / (len(first) - 1))
+    return float(np.mean(shares))

@@ -1,0 +1,82 @@
+"""Any model's codes as canonical components, which are ordered and count each direction once."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.models.projection import AUTO_COMPONENTS, CanonicalProjection
+from corrnet_lab.numerics.blocks import dense
+from corrnet_lab.numerics.canonical import solve_cca, solve_gcca
+from corrnet_lab.numerics.columns import column_moments, reciprocal, unit_correlations
+from corrnet_lab.tasks.own.sample import Sample, limited
+
+TRAINING_ROWS = 50_000
+
+
+def codes_of(model: MultiViewModel, views: list[Any]) -> list[np.ndarray]:
+    return [model.transform_view(rows, view) for view, rows in enumerate(views[: model.n_encoded])]
+
+
+def is_ordered(model: MultiViewModel) -> bool:
+    """Whether its codes are canonical components already."""
+    return isinstance(model, CanonicalProjection) and not getattr(model, "aligns_outputs", False)
+
+
+def mean_correlations(codes: list[np.ndarray]) -> np.ndarray:
+    """Per column, over all pairs of views."""
+    return np.mean([unit_correlations(*pair) for pair in combinations(codes, 2)], axis=0)
+
+
+class Components:
+    """A model that is fitted on `train`, with the further linear steps that are fitted there too.
+
+    A model that removes a condition's effect is graded on what a regression on the condition leaves of its codes.
+    """
+
+    def __init__(self, model: Any, train: Sample) -> None:
+        self.model = model
+        self.rows = limited(np.arange(train.n_rows), TRAINING_ROWS)
+        views = train.rows(self.rows)
+        self.training_codes = codes = codes_of(model, views)
+        self.means = [own.mean(axis=0, dtype=np.float64) for own in codes]
+        self.slopes: list[np.ndarray] = []
+        if model.removes_condition:
+            self.condition_moments = column_moments([self._condition(views)])
+            given = self._standard_condition(views)
+            self.slopes = [np.linalg.lstsq(given, own)[0] for own in self.centred(codes)]
+        self.weights = self._rotations(self.residuals(codes, views))
+
+    def centred(self, codes: list[np.ndarray]) -> list[np.ndarray]:
+        return [own - mean for own, mean in zip(codes, self.means, strict=True)]
+
+    def of(self, views: list[Any], codes: list[np.ndarray] | None = None) -> list[np.ndarray]:
+        residuals = self.residuals(codes or codes_of(self.model, views), views)
+        return [own @ weights for own, weights in zip(residuals, self.weights, strict=True)]
+
+    def residuals(self, codes: list[np.ndarray], views: list[Any]) -> list[np.ndarray]:
+        if not self.slopes:
+            return self.centred(codes)
+        given = self._standard_condition(views)
+        return [own - given @ slopes for own, slopes in zip(self.centred(codes), self.slopes, strict=True)]
+
+    def _rotations(self, codes: list[np.ndarray]) -> list[np.ndarray]:
+        n_rows, width = codes[0].shape
+        if is_ordered(self.model):
+            return [np.eye(width)] * len(codes)
+        size = min(width, AUTO_COMPONENTS)
+        if len(codes) == 1:
+            return [np.eye(width, size)]
+        # A ridge of one row's share for each unit keeps faint directions from fitting the training rows by chance.
+        solve = solve_cca if len(codes) == 2 else solve_gcca
+        return [
+            np.pad(own, [(0, 0), (0, size - own.shape[1])]) for own in solve(codes, width / n_rows, False, size).weights
+        ]
+
+    def _condition(self, views: list[Any]) -> np.ndarray:
+        return dense(self.model.checked([None, None, views[2]])[2])
+
+    def _standard_condition(self, views: list[Any]) -> np.ndarray:
+        mean, std = self.condition_moments
+        return (self._condition(views) - mean) * reciprocal(std)

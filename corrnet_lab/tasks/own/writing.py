@@ -1,0 +1,53 @@
+"""Embeddings and reconstructions as CSV files."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow
+from pyarrow import csv
+
+from corrnet_lab.data.own.files import File, Files
+from corrnet_lab.data.own.table import Table
+from corrnet_lab.files import atomic_file, spreadsheet_safe
+from corrnet_lab.models.views import rows_of
+from corrnet_lab.numerics.blocks import row_blocks
+
+BLOCK_ROWS = 2000
+
+
+def view_names(files: Sequence[File | None]) -> list[str]:
+    """Each file's stem, with the view's number where two would otherwise have one name."""
+    names = [file.plain.stem if file else "" for file in files]
+    while any((counts := Counter(map(str.casefold, filter(None, names))))[name.casefold()] > 1 for name in names):
+        names = [f"{name}_{number}" if counts[name.casefold()] > 1 else name for number, name in enumerate(names, 1)]
+    return names
+
+
+def write_embedding(model: Any, table: Table, view: int, name: str, settings: Files, folder: Path) -> str:
+    def codes(rows: Any) -> np.ndarray:
+        return model.transform_view(rows, view)
+
+    return write_rows(folder / f"embedding_{name}.csv", table, settings, codes)
+
+
+def write_rows(
+    path: Path, table: Table, settings: Files, function: Callable[[Any], np.ndarray], columns: list[str] | None = None
+) -> str:
+    """`function` of all the table's rows, in the file's order, each after its id. Returns the file's name."""
+    ids = table.ids if table.ids is not None else table.row_labels
+    ids = pd.Index(np.arange(1, table.n_rows + 1)).astype("string") if ids is None else ids
+    risky = ids.str.match(r"\s*[-=+@]")
+    ids = ids.where(~risky, ids.map(spreadsheet_safe)) if risky.any() else ids
+    id_name = "row" if settings.id_column is None else str(settings.id_column)
+    with atomic_file(path) as file:
+        for rows in row_blocks(table.n_rows, len(columns or []) or table.view.shape[1] // 10, BLOCK_ROWS):
+            values = function(rows_of(table.view, np.arange(*rows.indices(table.n_rows))))
+            names = columns or [f"component_{number}" for number in range(1, values.shape[1] + 1)]
+            arrays = [pyarrow.array(ids[rows]), *np.ascontiguousarray(values.T)]
+            block = pyarrow.table(arrays, names=list(map(spreadsheet_safe, [id_name, *names])))
+            csv.write_csv(block, file, csv.WriteOptions(include_header=not rows.start))
+    return path.name

@@ -1,0 +1,239 @@
+"""`task=embed` and `task=apply`, through the command line."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import assert_same, paired
+from scipy import sparse
+from sklearn.cross_decomposition import CCA
+from texts import sentences, write
+
+from corrnet_lab import load
+from corrnet_lab.cli.bundled import CONF
+from corrnet_lab.tasks.own.sample import Sample
+
+BOTH = ["dataset.views=[a.csv,b.csv]", "dataset.id_column=id"]
+QUICK = ["model=corrnet", "model.epochs=30", "model.learning_rate=0.03"]
+
+
+def frames(views):
+    ids = pd.Index([f"{row:03}" for row in range(len(views[0]))], name="id")
+    return [pd.DataFrame(view, ids).add_prefix(prefix) for view, prefix in zip(views, "abc", strict=False)]
+
+
+def save(*tables):
+    for name, table in zip("abc", tables, strict=False):
+        table.to_csv(f"{name}.csv")
+
+
+A, B, C = frames(paired(60, (6, 5, 4), n_shared=2))
+
+
+@pytest.fixture
+def run(cli):
+    """Returns the run's folder and its record."""
+
+    def succeed(*arguments, task="embed"):
+        model = [] if task == "apply" or any(each.startswith("model=") for each in arguments) else ["model=cca"]
+        code, out, err = cli(f"task={task}", *model, *arguments)
+        assert code == 0, err
+        folder = Path(out.rpartition("Run folder: ")[2].strip())
+        return folder, json.loads((folder / "record.json").read_text())
+
+    return succeed
+
+
+def embedding(folder, name):
+    return pd.read_csv(folder / f"embedding_{name}.csv", index_col=0, converters={0: str})
+
+
+def test_rows_join_on_their_ids_and_every_row_is_embedded_by_the_saved_model(run):
+    first, second = A.iloc[3:], B.iloc[:-2].sample(frac=1, random_state=0)
+    save(first, second)
+    folder, record = run(*BOTH)
+    assert [record["metrics"][name] for name in ("n_paired", "n_unpaired_1", "n_unpaired_2", "n_significant")] == [
+        55,
+        2,
+        3,
+        2,
+    ]
+    written, model = [embedding(folder, name) for name in "ab"], load(folder / "model.safetensors")
+    assert [own.index.tolist() for own in written] == [first.index.tolist(), second.index.tolist()]
+    assert_same(written, model.transform([first, second]), 1e-9)
+    assert_same(model.means_, [A.iloc[3:-2].mean(), B.iloc[3:-2].mean()], 1e-9)
+
+    save(first.iloc[::-1], second.sort_index())
+    assert run(*BOTH)[1]["metrics"] == record["metrics"]
+
+
+def test_held_out_correlations_equal_a_cross_validation_by_hand(run):
+    save(A, B)
+    found = []
+    for rows in Sample([], np.arange(60)).folds():
+        theirs = CCA(1, tol=1e-14, max_iter=100_000).fit(A.drop(A.index[rows]), B.drop(B.index[rows]))
+        found.append(np.corrcoef(np.hstack(theirs.transform(A.iloc[rows], B.iloc[rows])).T)[0, 1])
+    record = run(*BOTH, "model.reg=0", "model.n_components=1")[1]
+    assert record["metrics"]["first_correlation"] == pytest.approx(np.mean(found), abs=1e-5)
+    assert record["examples"]["adapted"] == {}
+
+
+@pytest.mark.parametrize("model", ["cca", "corrnet"])
+@pytest.mark.parametrize("shared", [True, False], ids=["signal", "noise"])
+def test_the_defaults_on_40_rows_of_120_columns(run, model, shared):
+    save(*frames([paired(40, (120, 120), 2, noise=1.5, seed=0 if shared else view)[view] for view in (0, 1)]))
+    folder, record = run(*BOTH, f"model={model}")
+    assert record["metrics"]["n_significant"] == 2 * shared
+    assert ("No shared structure was found" in (folder / "report.html").read_text()) != shared
+
+
+MODELS = sorted({file.stem for file in (CONF / "model").glob("*.yaml")} - {"gloss"})
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_embeds_and_applies(run, cli, model):
+    save(A, B, C)
+    views = ["a.csv", "b.csv"]
+    if model in ("bicvm", "cl_lsi", "multitask_lm", "image_pivoting"):
+        views = [
+            write(Path(f"{name}.txt"), "".join(f"{text}\n" for text, _ in sentences(name, 60))).name
+            for name in ("en", "de")
+        ]
+    extra = ["dataset.condition=c.csv"] * bool(re.search("pcca|pivoting", model))
+    extra += ["model.first=cca", "model.second=nkcca"] * (model == "concatenation")
+    extra += ["model.epochs=1"] * ("epochs:" in cli(f"model={model}", "--cfg", "job")[1])
+    folder, record = run(
+        f"dataset.views=[{','.join(views)}]",
+        "dataset.id_column=id",
+        f"model={model}",
+        "task.adapt=[n_components,hidden,n_features]",
+        *extra,
+    )
+    applied = run(f"checkpoint={folder}", f"dataset.views=[{views[0]},null]", "dataset.id_column=id", task="apply")[0]
+    assert_same([embedding(applied, Path(views[0]).stem)], [embedding(folder, Path(views[0]).stem)], 1e-6)
+    assert record["examples"]["held_out"] == {"folds": 5, "rows": 60}
+
+
+def test_apply_matches_columns_by_name_imputes_as_in_training_and_rebuilds_the_other_view(run):
+    save(A.mask(A > 2), B.iloc[5:])
+    folder, _ = run(*BOTH, *QUICK, "dataset.impute=mean")
+    new = A.iloc[:3].assign(a1=np.nan)
+    new.iloc[:, ::-1].assign(note="text").to_csv("new.csv")
+    checkpoint = f"checkpoint={folder / 'model.safetensors'}"
+    applied, _ = run(checkpoint, "dataset.views=[new.csv,null]", BOTH[1], task="apply")
+    model, whole = load(folder / "model.safetensors"), new.assign(a1=A.mask(A > 2)["a1"].iloc[5:].mean())
+    rebuilt = pd.read_csv(applied / "reconstruction_view_2.csv", index_col="id")
+    assert list(rebuilt) == list(B)
+    assert_same(
+        [embedding(applied, "new"), rebuilt],
+        [model.transform_view(whole, 0), model.reconstruct([whole, None])[1]],
+        1e-5,
+    )
+
+
+def test_unpaired_rows_train_a_model_that_can_use_them(run):
+    losses = []
+    for first in (A, A.iloc[:40]):
+        save(first, B.iloc[:40])
+        losses.append(run(*BOTH, *QUICK)[1]["examples"]["loss_curve"])
+    assert losses[0] != losses[1]
+
+
+def test_groups_keep_repeated_measures_from_looking_like_a_finding(run):
+    random, subjects = np.random.default_rng(0), np.arange(100) // 5
+    first, second = frames([random.normal(size=(20, 30))[subjects] + random.normal(0, 0.1, (100, 30)) for _ in "ab"])
+    save(first.assign(subject=subjects), second)
+    assert run(*BOTH, "dataset.drop=[subject]")[1]["metrics"]["n_significant"] > 5
+    assert run(*BOTH, "dataset.groups=Subject")[1]["metrics"]["n_significant"] == 0
+
+
+def test_a_condition_that_explains_everything_leaves_nothing(run):
+    random = np.random.default_rng(0)
+    cause = random.normal(size=(200, 2))
+    save(*frames([*(cause @ random.normal(size=(2, 5)) + random.normal(size=(200, 5)) for _ in "ab"), cause]))
+    assert run(*BOTH)[1]["metrics"]["n_significant"] == 2
+    folder, record = run(*BOTH, "model=pcca", "dataset.condition=c.csv")
+    assert record["metrics"]["n_significant"] == 0
+    assert not (folder / "embedding_c.csv").exists()
+
+
+def test_three_views_of_three_formats_with_one_stem_and_a_file_of_labels(run):
+    np.save("v.npy", A)
+    sparse.save_npz("v.npz", sparse.csr_array(B.to_numpy()))
+    C.to_parquet("v.parquet")
+    (A["a0"] > 0).rename("class").iloc[::-1].to_csv("labels.csv")
+    folder, record = run("model=gcca", "dataset.views=[v.npy,v.npz,v.parquet]", BOTH[1], "dataset.labels=labels.csv")
+    assert [embedding(folder, f"v_{number}").shape for number in (1, 2, 3)] == [(60, 4)] * 3
+    assert record["metrics"]["accuracy_1_to_3"] > 80 > record["metrics"]["accuracy_chance"]
+
+
+def test_many_rows_have_one_held_out_fold(run):
+    for name, view in zip("ab", paired(1500), strict=True):
+        np.save(name, view)
+    examples = run("dataset.views=[a.npy,b.npy]")[1]["examples"]
+    assert (examples["held_out"], examples["adapted"]) == ({"folds": 1, "rows": 300}, {"n_components": 5, "reg": 1e-4})
+
+
+def test_the_users_text_stays_text_and_the_page_needs_nothing_else(run):
+    names = {"000": "=1+1", "001": 'say "hi", twice'}
+    save(A.rename(index=names, columns={"a0": "<script>{{ 7 }}"}).assign(kind=["<b>$x$", "y"] * 30), B.rename(names))
+    folder, _ = run(*BOTH, "dataset.labels=kind")
+    page = (folder / "report.html").read_text()
+    assert "&lt;script&gt;{{ 7 }}" in page
+    assert not re.search(r'<script|<b>|href=|src="(?!data:)', page)
+    assert embedding(folder, "a").index[:2].tolist() == ["'=1+1", names["001"]]
+
+
+def test_a_run_whose_files_were_moved_writes_them_again(run):
+    save(A, B)
+    folder, _ = run(*BOTH)
+    for name in ("report.html", "embedding_b.csv"):
+        content = (folder / name).read_bytes()
+        (folder / name).unlink()
+        assert (run(*BOTH)[0] / name).read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("tables", "arguments", "message"),
+    [
+        ([A, B.rename(int)], BOTH, "Only 0 rows .* 'a.csv' starts with '000', and 'b.csv' starts with '0'"),
+        ([A, B[::-1]], BOTH[:1], "'id' of 'b.csv' looks like an id"),
+        ([A[1:], B[:-1]], BOTH[:1], "'1' in 'a.csv' and '0' in 'b.csv'"),
+        (
+            [own.rename_axis("who").rename(lambda n: 7 * int(n)) for own in (A, B)],
+            BOTH[:1],
+            "both have the column 'who'",
+        ),
+        ([A.rename_axis(None), B.rename_axis(None)[1:]], BOTH[:1], "'a.csv' has 60 rows and 'b.csv' has 59"),
+        ([A.rename_axis(None), B.rename_axis(None)[::-1]], BOTH[:1], "'000' in 'a.csv' and '059' in 'b.csv'"),
+        ([A, B * 0], BOTH, "All rows of 'b.csv' are the same"),
+        ([A, B], [*BOTH, "dataset.labels=kind"], "No file has the column 'kind'"),
+        ([A.assign(k="x"), B.assign(k="y")], [*BOTH, "dataset.labels=k"], "labels of '000' disagree"),
+        ([A.assign(g=1), B], [*BOTH, "dataset.groups=g"], "groups leave no"),
+        ([A, B, C], [*BOTH, "dataset.condition=c.csv"], "CCA cannot use dataset.condition"),
+        ([A, B, C], ["dataset.views=[a.csv,b.csv,c.csv]"], "Use model=gcca"),
+        ([A], BOTH, "There is no 'b.csv'"),
+        ([], [], "List two or more files"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(cli, tables, arguments, message):
+    save(*tables)
+    code, _, err = cli("task=embed", "model=cca", *arguments)
+    assert code == 1
+    assert re.search(message, err), err
+    assert not list(Path().glob("outputs/embed*/*"))
+
+
+def test_a_missing_truncated_or_foreign_checkpoint_is_named(run, cli):
+    save(A, B)
+    write(Path("cut"), (run(*BOTH)[0] / "model.safetensors").read_bytes()[:-9])
+    for checkpoint, message in {
+        "null": "needs checkpoint=PATH",
+        "gone": "no model file",
+        "cut": "damaged",
+        "a.csv": "damaged",
+    }.items():
+        assert message in cli("task=apply", f"checkpoint={checkpoint}", *BOTH)[2]
