@@ -62,3 +62,17 @@ def assert_same(first, second, tolerance=0.0):
     for a, b in zip(first, second, strict=True):
         assert np.isfinite(np.asarray(a)).all()
         np.testing.assert_allclose(a, b, rtol=tolerance, atol=tolerance)
+
+
+_X, _Y = paired(400)
+_ORTHONORMAL = np.linalg.qr(_X - _X.mean(axis=0))[0]
+AWKWARD = {
+    "constant columns": [np.c_[_X, np.zeros(400), np.full(400, 0.1)], np.c_[np.full(400, 1e9), _Y]],
+    "duplicate columns": [np.c_[_X, _X], np.c_[_Y, _Y[:, :1]]],
+    "low rank": paired(400, (20, 30), noise=0),
+    "tied eigenvalues": [_ORTHONORMAL, _ORTHONORMAL],
+    "one column": [_X[:, :1], 2 * _X[:, :1] + 1],
+    "more columns than rows": paired(60, (120, 90)),
+    "mixed units": [_X * np.logspace(-9, 9, 7), _Y * 1e-6 + 1e3],
+    "small values within [0, 1]": [(_X - _X.min()) * 1e-7, (_Y - _Y.min()) * 1e-7],
+}

@@ -32,7 +32,7 @@ def test_help_lists_models_datasets_tasks_and_experiments(cli):
         ("model.corr_wieght=3", "no setting 'model.corr_wieght'. Did you mean 'corr_weight'?"),
         ("modle=cca", "Did you mean 'model'?"),
         ("model=cca model.epochs=3", "Choose from: n_components, reg"),
-        ("+model.extra=1", "unexpected keyword argument 'extra'"),
+        ("+model.extra=1", "CorrNet has no setting 'extra'"),
         ("model.epochs=0", "epochs=0 is not valid. Use an integer of at least 1"),
         ("model.optimizer=adamw", "'sgd' or 'rmsprop' or 'adam'"),
         ("device=gpu", "device='gpu'"),
@@ -74,7 +74,10 @@ def test_each_model_has_a_config_with_all_its_settings_at_their_defaults(model_c
         composed = [compose("config", [f"model={file.stem}"]) for file in (CONF / "model").glob("*.yaml")]
     configs = [OmegaConf.to_container(config.model) for config in composed]
     target = f"{model_class.__module__}.{model_class.__name__}"
-    (config,) = [config for config in configs if config.pop("_target_") == target]
     defaults = json.loads(json.dumps(model_class().get_params()))
-    shared = {"device": "${device}", "random_state": "${seed}"}
-    assert config == {name: shared.get(name, value) for name, value in defaults.items()}
+    # On the command line a part is a model's name, and DPCCA has a config for each variant.
+    shared = {"device": "${device}", "random_state": "${seed}", "first": "dpcca_b", "second": "noi"}
+    expected = {name: shared.get(name, value) for name, value in defaults.items()}
+    own = [config for config in configs if config.pop("_target_") == target]
+    assert expected in own
+    assert all(config == expected or config == expected | {"variant": "A"} for config in own)

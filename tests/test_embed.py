@@ -203,12 +203,19 @@ def test_a_run_whose_files_were_moved_writes_them_again(run):
         ([A, B[::-1]], BOTH[:1], "'id' of 'b.csv' looks like an id"),
         ([A[1:], B[:-1]], BOTH[:1], "'1' in 'a.csv' and '0' in 'b.csv'"),
         (
-            [own.rename_axis("who").rename(lambda n: 7 * int(n)) for own in (A, B)],
+            [own.rename_axis("who").rename(lambda n: 7 * int(n))[::-1] for own in (A, B)],
             BOTH[:1],
             "both have the column 'who'",
         ),
         ([A.rename_axis(None), B.rename_axis(None)[1:]], BOTH[:1], "'a.csv' has 60 rows and 'b.csv' has 59"),
         ([A.rename_axis(None), B.rename_axis(None)[::-1]], BOTH[:1], "'000' in 'a.csv' and '059' in 'b.csv'"),
+        ([A.rename_axis("who"), B.rename_axis("who")[::-1]], BOTH[:1], "both have the column 'who'"),
+        (
+            [A, B, A[["a0"]].rename(str.__len__)[:1]],
+            [*BOTH, "dataset.labels=c.csv"],
+            "'c.csv' has none of the views' ids",
+        ),
+        ([A.assign(g=["NA", *"xy" * 29, "x"]), B], [*BOTH, "dataset.groups=g"], "'000' has no group"),
         ([A, B * 0], BOTH, "All rows of 'b.csv' are the same"),
         ([A, B], [*BOTH, "dataset.labels=kind"], "No file has the column 'kind'"),
         ([A.assign(k="x"), B.assign(k="y")], [*BOTH, "dataset.labels=k"], "labels of '000' disagree"),
@@ -225,6 +232,27 @@ def test_a_mistake_is_named_and_nothing_is_written(cli, tables, arguments, messa
     assert code == 1
     assert re.search(message, err), err
     assert not list(Path().glob("outputs/embed*/*"))
+
+
+def test_rows_that_are_blank_in_different_places_are_not_paired_askew(cli):
+    for name, table, row in (("a", A, "003"), ("b", B, "050")):
+        table.drop(row).reindex(table.index).to_csv(f"{name}.csv", index=False)
+    assert "'a.csv' has a blank row after item 3 and 'b.csv' after item 50" in cli("task=embed", BOTH[0])[2]
+
+
+def test_arrays_join_on_their_own_ids_and_a_sample_sheet_gives_one_column(run):
+    np.savez("a", values=A, sample_ids=A.index.tolist())
+    np.savez("b", values=B[::-1], ids=B.index[::-1].tolist())
+    assert run("dataset.views=[a.npz,b.npz]")[1]["metrics"]["first_correlation"] > 0.9
+    A.assign(kind=A["a0"] > 0).to_csv("sheet.csv")
+    record = run("dataset.views=[a.npz,b.npz]", BOTH[1], "dataset.labels=sheet.csv:kind")[1]
+    assert record["metrics"]["accuracy_1_to_1"] > 80
+
+
+def test_a_model_of_numbers_takes_no_prose(run, cli):
+    save(A, B)
+    write(Path("new.txt"), "hello there\nand again\n")
+    assert cli("task=apply", f"checkpoint={run(*BOTH)[0]}", "dataset.views=[new.txt,null]")[0] == 1
 
 
 def test_a_missing_truncated_or_foreign_checkpoint_is_named(run, cli):

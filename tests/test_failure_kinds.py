@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from samples import MODELS, assert_same, paired, small
+from samples import AWKWARD, MODELS, assert_same, paired, small
 
 from corrnet_lab import RawFeatures
 from corrnet_lab.numerics.columns import unit_correlations
@@ -14,17 +14,6 @@ pytestmark = [
 ]
 
 X, Y = paired(400)
-ORTHONORMAL = np.linalg.qr(X - X.mean(axis=0))[0]
-AWKWARD = {
-    "constant columns": [np.c_[X, np.zeros(400), np.full(400, 0.1)], np.c_[np.full(400, 1e9), Y]],
-    "duplicate columns": [np.c_[X, X], np.c_[Y, Y[:, :1]]],
-    "low rank": paired(400, (20, 30), noise=0),
-    "tied eigenvalues": [ORTHONORMAL, ORTHONORMAL],
-    "one column": [X[:, :1], 2 * X[:, :1] + 1],
-    "more columns than rows": paired(60, (120, 90)),
-    "mixed units": [X * np.logspace(-9, 9, 7), Y * 1e-6 + 1e3],
-    "small values within [0, 1]": [(X - X.min()) * 1e-7, (Y - Y.min()) * 1e-7],
-}
 
 
 @pytest.mark.parametrize("kind", AWKWARD)

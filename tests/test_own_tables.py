@@ -55,6 +55,8 @@ TEXTS = {
     "minus sign.csv": CLEAN.replace("-1200", "\u22121200"),
     "saved index.csv": FRAME.reset_index().to_csv(),
     "index saved twice.csv": FRAME.reset_index().rename_axis("Unnamed: 0").reset_index().to_csv(),
+    "R.tsv": "id\ta\tgröße\n" + FRAME.reset_index().set_axis([1, 2, 5]).to_csv(sep="\t", header=False),
+    "R.txt": '"id" "a" "größe"\n"1" "007" 0.5 -1200.25\n"2" "7" 1.5 3\n"3" "NA" 2 0.04\n',
     "packed.csv.gz": gzip.compress(CLEAN.encode(), mtime=0),
     "[odd] *name*.csv": CLEAN,
 }
@@ -97,11 +99,60 @@ def test_of_two_sheets_of_data_one_must_be_named_and_whole_numbers_are_ids_as_th
         pd.DataFrame(VALUES).to_csv(),
         pd.DataFrame(VALUES).to_csv(index=False),
         FRAME.to_csv(index_label=False, sep="\t"),
+        FRAME.set_axis([7157, 672], axis=1).to_csv(index_label=""),
+        "# " + BARE.replace(",", " "),
     ],
-    ids=["header", "title", "european", "bare", "bare european", "numpy", "pandas", "numbered", "R"],
+    ids=[
+        "header",
+        "title",
+        "european",
+        "bare",
+        "bare european",
+        "numpy",
+        "pandas",
+        "numbered",
+        "R",
+        "genes",
+        "numpy header",
+    ],
 )
 def test_a_table_without_ids_loses_no_row_and_gains_no_column(tmp_path, text):
     np.testing.assert_allclose(read(write(tmp_path / "t.csv", text)).view, VALUES)
+
+
+@pytest.mark.parametrize("names", [np.arange(400, 409) + 0.5, range(4000, 3982, -2), range(1, 10)], ids=str)
+def test_numbers_may_name_the_columns(tmp_path, names):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (12, 9)), columns=names)
+    np.testing.assert_equal(
+        read(write(tmp_path / "t.csv", frame.to_csv(index=False))).view.to_numpy(), frame.to_numpy()
+    )
+
+
+def test_a_doubtful_header_is_noted_and_can_be_stated(tmp_path):
+    path = write(tmp_path / "t.csv", "0,1\n5,3\n2,4\n")
+    assert "dataset.header=true" in read(path).notes[0]
+    assert [len(read(path, header=header).view) for header in (True, False)] == [2, 3]
+
+
+@pytest.mark.parametrize("name", ["sp|P{}|HUMAN", "k__B;p__F;c__{}", "a\tb{}", '"x, {}; y; z"'])
+def test_other_separators_inside_an_id_are_text(tmp_path, name):
+    text = "id,a\n" + "".join(f"{name.format(row)},0.5\n" for row in range(6))
+    assert read(write(tmp_path / "t.csv", text), id_column="id").ids[5] == name.format(5).strip('"')
+
+
+def test_parquet_lists_are_features_and_its_index_and_gaps_are_not_lost(tmp_path):
+    index = pd.MultiIndex.from_arrays([[9, 4, 6], [3, 1, 2]], names=["sample", None])
+    pd.DataFrame({"emb": VALUES}, index).to_parquet(tmp_path / "t.parquet")
+    table = read(tmp_path / "t.parquet")
+    assert (table.view.to_dict("split")["data"], table.row_labels.tolist()) == (VALUES, ["9", "4", "6"])
+    pd.DataFrame({"a": [1, np.nan, 3]}).to_parquet(tmp_path / "t.parquet")
+    assert read(tmp_path / "t.parquet", impute="mean").n_rows == 3
+
+
+@pytest.mark.parametrize(("name", "values"), [("X", [9, 4, 2, 7, 8, 1, 3, 15]), ("subject", range(101, 125, 3))])
+def test_row_numbers_are_no_feature_after_filtering_or_in_any_place(tmp_path, name, values):
+    frame = pd.DataFrame({"a": 0.5, "b": 2, name: values})
+    assert list(read(write(tmp_path / "t.csv", frame.to_csv())).view) == ["a", "b"]
 
 
 def test_a_column_that_counts_the_rows_is_no_feature_whatever_its_name(tmp_path):

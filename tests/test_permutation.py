@@ -39,6 +39,14 @@ def test_cross_validated_noise_is_found_no_more_often_than_the_level_says(monkey
     assert stats.binomtest(int(np.sum(np.array(p_values) <= 0.1)), 150, 0.1, alternative="greater").pvalue > 0.05
 
 
+def test_groups_of_unequal_size_do_not_turn_noise_into_findings(monkeypatch):
+    monkeypatch.setattr(permutation, "N_PERMUTATIONS", 99)
+    groups, random = np.r_[np.arange(40) // 20, np.arange(2, 42)], np.random.default_rng(0)
+    draws = (list(random.normal(size=(2, 42, 1))[:, groups] + random.normal(0, 0.3, (2, 80, 1))) for _ in range(200))
+    found = sum(permutation_test([codes], [groups]).p_values[0] <= 0.05 for codes in draws)
+    assert stats.binomtest(int(found), 200, 0.05, alternative="greater").pvalue > 0.05
+
+
 def test_no_group_straddles_a_fold_even_through_its_unpaired_rows():
     groups = np.arange(120) // 7
     sample = Sample(paired(), groups, [(np.arange(20)[:, None], np.arange(20))] * 2)

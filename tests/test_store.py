@@ -80,7 +80,7 @@ def test_a_run_is_named_by_the_code_that_computes_it_and_no_other(tmp_path):
     assert changed_by("training/optimizers.py", "DECAY = 0.9", "DECAY = 0.8") == [True, False, False]
     assert changed_by("tasks/correlation.py", "reg=0", "reg=1") == [False, False, True]
     assert changed_by("models/base.py", '"""The', '# A comment.\n"""Reworded: the') == [False, False, False]
-    assert changed_by("runs/runner.py", "fit(data.train", "fit(data.test") == [True, True, True]
+    assert changed_by("runs/runner.py", "own_views(data.train", "own_views(data.test") == [True, True, True]
     assert changed_by("errors.py", "Did you mean", "Try") == [False, False, False]
     assert changed_by("cli/usage.py", "Train", "Fit") == [False, False, False]
 

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 import torch
-from samples import UNUSUAL, assert_same, paired, small
+from samples import AWKWARD, UNUSUAL, assert_same, paired, small
 from sklearn.base import clone
 from sklearn.metrics.pairwise import cosine_similarity
 from unusual import example
 
 from corrnet_lab import CCA, DCCA, PCCA, Concatenation, Corpus, CorrNet, CorrNetLabError, ImagePivoting, SplitAE, load
+from corrnet_lab.numerics.columns import unit_correlations
 
 every_model = pytest.mark.parametrize("model_class", UNUSUAL)
 
@@ -39,6 +40,18 @@ def test_every_setting_is_checked_and_quoted(model_class):
     for name in model.get_params(deep=False):
         with pytest.raises(CorrNetLabError, match=f"{name}='nonsense'"):
             clone(model).set_params(**{name: "nonsense"}).fit(views)
+
+
+@pytest.mark.parametrize("kind", AWKWARD)
+@pytest.mark.filterwarnings("ignore:The data has only")
+def test_awkward_data_keeps_its_signal(kind):
+    train, held_out = ([view[start::2] for view in AWKWARD[kind]] for start in (0, 1))
+    rebuilt = (
+        small(SplitAE, n_components=7, epochs=80, learning_rate=0.01).fit(train).reconstruct([held_out[0], None])[1]
+    )
+    joined = Concatenation(CCA(3), small(CorrNet, epochs=80)).fit(train).transform(held_out)
+    assert np.isfinite([*rebuilt.flat, *np.ravel(joined)]).all()
+    assert min(unit_correlations(rebuilt, held_out[1]).max(), unit_correlations(*joined).max()) > 0.8
 
 
 def test_a_split_autoencoder_refuses_to_compare_views():

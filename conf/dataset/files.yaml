@@ -7,6 +7,7 @@ groups: null
 condition: null
 drop: []
 impute: null
+header: auto
 separator: auto
 decimal: auto
 max_words: 2000

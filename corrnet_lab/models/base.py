@@ -69,6 +69,8 @@ class MultiViewModel(BaseEstimator, ABC):
     feature_names_per_view_: list[list[str] | None]
     # For each view, what stands for a missing value in each column. Without `impute` there are none.
     fill_values_: list[np.ndarray | None] | None = None
+    # Which views were a `Corpus`. An older saved model does not say.
+    text_views_: list[bool] | None = None
 
     @abstractmethod
     def check_params(self) -> None:
@@ -119,6 +121,7 @@ class MultiViewModel(BaseEstimator, ABC):
         model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
         model.feature_names_per_view_ = [column_names(view) for view in views]
         model.fill_values_ = fills if impute else None
+        model.text_views_ = [isinstance(view, Corpus) for view in views]
         alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
         model._fit(FitInput(list(views), matrices, alone, path, corpora_in(views), texts))

@@ -17,7 +17,8 @@ from corrnet_lab.errors import CorrNetLabError, suggest
 _SAVED_INDEX = re.compile(r"(?i)|index|level_0|unnamed: ?\d+(\.\d+)*|__index_level_\d+__|\.\.\.1|row\.?names?")
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id)|.*[a-z](ID|Id)")
 _TOTAL = re.compile(r"(?i)(grand |sub)?totals?:?|sum|mean|average")
-MIN_COUNTED_ROWS = 8
+_R_INDEX = re.compile(r"X(\.\d+)?")
+MIN_COUNTED_ROWS, SUMMARY_ROWS = 8, 5
 
 
 def table_of(sheet: Sheet, file: File, settings: Files, wanted: list[str] | None = None) -> Table:
@@ -28,23 +29,29 @@ def table_of(sheet: Sheet, file: File, settings: Files, wanted: list[str] | None
     sides = {setting: key_of(name) for setting in ("labels", "groups") if (name := getattr(settings, setting))}
     own = {setting: texts(frame[places[key]]) for setting, key in sides.items() if key in places}
     table, aside = Table(file, None, ids, sides=own, keys=set(places)), {*sides.values(), *map(key_of, settings.drop)}
-    if wanted and sheet.names:
-        names = _matched(names, wanted, file)
-    else:
-        names = {place: name for place, name in names.items() if key_of(name) not in aside}
-        for place in [place for place, name in names.items() if _is_saved_index(name, frame, place)]:
-            table.row_labels = texts(frame[place])
-            table.notes.append(f"The column {names.pop(place)!r} of {file} labels the rows, so it is no feature.")
-        _check_names(list(names.values()), file)
-    matrix = _matrix(frame, names, file, settings, sheet.decimal)
-    table.view = pd.DataFrame(matrix, columns=list(names.values()), copy=False) if sheet.names else matrix
+    table.blanks = np.repeat(range(1, len(frame)), np.diff(frame.index) - 1).tolist() if ids is None else []
+    if table.blanks:
+        table.notes.append(f"{file} has blank rows among its data, which are passed over and not counted.")
+    if not sheet.names:
+        table.notes.append(
+            f"{file} is read with no header. If its first row names the columns, set dataset.header=true."
+        )
+    others = {place: name for place, name in names.items() if key_of(name) not in aside}
+    matched = _matched(names, wanted, file) if wanted and sheet.names else {}
+    for place in _row_label_places(frame, {n: name for n, name in others.items() if n not in matched}, sheet):
+        table.row_labels = texts(frame[place]) if table.row_labels is None else table.row_labels
+        table.notes.append(f"The column {others.pop(place)!r} of {file} labels the rows, so it is no feature.")
+    if not matched:
+        _check_names(list(others.values()), file)
+    matrix = _matrix(frame, features := matched or others, file, settings, sheet)
+    table.view = pd.DataFrame(matrix, columns=list(features.values()), copy=False) if sheet.names else matrix
     return table
 
 
 def named_columns(sheet: Sheet, file: File) -> tuple[pd.DataFrame, dict[int, str]]:
     """The rows that hold anything, and the name of each column that has one or holds anything."""
     filled = sheet.frame.notna().to_numpy()
-    if not (used := filled.any(axis=1)).any():
+    if not (used := filled.any(axis=1) | (sheet.n_index is not None)).any():
         raise CorrNetLabError(f"{file} has no rows of data.")
     given, names = dict(enumerate(sheet.names or [])), {}
     for place, holds_any in enumerate(filled.any(axis=0)):
@@ -71,10 +78,9 @@ def take_ids(frame: pd.DataFrame, names: dict[int, str], file: File, settings: F
     ids, name = texts(frame[places[0]]), names[places[0]]
     for place in places:
         del names[place]
-    if _TOTAL.fullmatch(ids[-1]):
-        raise CorrNetLabError(
-            f"{file}, row {frame.index[-1]}, column {name!r}: {ids[-1]!r} is no item. Remove the row."
-        )
+    for row, value in zip(frame.index[-SUMMARY_ROWS:], ids[-SUMMARY_ROWS:], strict=True):
+        if _TOTAL.fullmatch(value):
+            raise CorrNetLabError(f"{file}, row {row}, column {name!r}: {value!r} is no item. Remove the row.")
     return checked_ids(ids, frame.index, file, name)
 
 
@@ -98,13 +104,22 @@ def texts(column: pd.Series) -> pd.Index:
     return pd.Index(words if words.str.isascii().all() else words.str.normalize("NFC"))
 
 
-def _is_saved_index(name: str, frame: pd.DataFrame, place: int) -> bool:
-    """By its name, or because it is among the first and only counts the rows."""
-    if _SAVED_INDEX.fullmatch(name):
-        return True
-    if place > 1 or (column := frame[place]).dtype.kind not in "iuf" or len(column) < MIN_COUNTED_ROWS:
-        return False
-    return column.iloc[0] in (0, 1) and bool((np.diff(column) == 1).all()) and frame.shape[1] > 1
+def _row_label_places(frame: pd.DataFrame, names: dict[int, str], sheet: Sheet) -> list[int]:
+    """The columns that are a saved index by their name, or by whole numbers that rise with every row."""
+    named = [place for place, name in names.items() if place < (sheet.n_index or 0) or _SAVED_INDEX.fullmatch(name)]
+    if len(frame) < MIN_COUNTED_ROWS:
+        return named
+    kinds, head = frame.dtypes.to_dict(), frame.head(MIN_COUNTED_ROWS)
+    numeric = [place for place in names if place not in named and kinds[place].kind in "iuf"]
+    starts = np.diff(head[numeric].to_numpy(float, na_value=np.nan), axis=0).min(axis=0, initial=1) > 0
+    counting = [
+        place
+        for place, rises in zip(numeric, starts, strict=True)
+        if (rises and frame[place].is_monotonic_increasing) or _R_INDEX.fullmatch(names[place])
+        if frame[place].is_unique and (frame[place] % 1 == 0).all()
+    ]
+    # Where every column rises, that is what the data does.
+    return named + counting * (len(counting) < len(numeric))
 
 
 def _check_names(names: list[str], file: File) -> None:
@@ -136,11 +151,11 @@ def _matched(names: dict[int, str], wanted: list[str], file: File) -> dict[int, 
     return matched
 
 
-def _matrix(frame: pd.DataFrame, names: dict[int, str], file: File, settings: Files, mark: str | None) -> np.ndarray:
+def _matrix(frame: pd.DataFrame, names: dict[int, str], file: File, settings: Files, sheet: Sheet) -> np.ndarray:
     kinds = frame.dtypes.to_dict()
     written = [place for place in names if kinds[place].kind not in "biuf"]
     cells = (cell for place in written for cell in strings_in(frame[place].head(1000)))
-    mark = mark or MARKS.get(settings.decimal) or decimal_mark(cells, file) or "."
+    mark = sheet.decimal or MARKS.get(settings.decimal) or decimal_mark(cells, file) or "."
     numbers = frame[list(names)]
     for place in written:
         numbers[place], unreadable = as_numbers(frame[place], mark)
@@ -153,8 +168,9 @@ def _matrix(frame: pd.DataFrame, names: dict[int, str], file: File, settings: Fi
     matrix, places = numbers.to_numpy(np.float64, na_value=np.nan), list(names)
 
     def describe(row: int, column: int) -> str:
-        value = text_of(frame[places[column]].iloc[row])
-        return f"row {frame.index[row]}, column {names[places[column]]!r}: {repr(value) if value else 'an empty cell'}"
+        number, place = frame.index[row], places[column]
+        value = sheet.written(number, place) if sheet.written else text_of(frame[place][number])
+        return f"row {number}, column {names[place]!r}: {repr(value) if value else 'an empty cell'}"
 
     refuse_gaps(matrix, file, settings, describe)
     return matrix

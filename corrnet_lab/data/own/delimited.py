@@ -5,6 +5,8 @@ import re
 import tempfile
 import warnings
 import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from lzma import LZMAError
 from pathlib import Path
@@ -25,6 +27,7 @@ from corrnet_lab.errors import CorrNetLabError
 SNIFFED_CHARACTERS, SNIFFED_CELLS = 2000, 500
 # Of very long lines, a few are enough.
 LONG_LINE, LONG_LINES = 5000, 5
+_COMMA_NUMBER = re.compile(r"(?<![^;\t]) *[-+\u2212]?[\d.]*,\d+([eE][-+]?\d+)? *(?![^;\t])")
 
 
 class _Layout(NamedTuple):
@@ -50,10 +53,8 @@ def read_delimited(file: File, settings: Files, all_text: bool = False) -> Sheet
     lines = first_lines(file)
     separator = SEPARATORS.get(settings.separator) or _separator(lines)
     try:
-        spaced = (" ".join(line.split()) for line in lines) if separator == " " else lines
-        reader = csv.reader((f"{line}\n" for line in spaced), delimiter=separator, skipinitialspace=True)
-        rows = [list(map(str.strip, row)) for row in reader]
-        names, start = find_header(rows, file, settings.id_column)
+        rows = list(_rows(lines, separator))
+        names, start = find_header(rows, file, settings)
         width = max(map(len, [names or [], *rows[start:]]))
         keys = {"", INDEX, *map(key_of, (settings.id_column, settings.labels, settings.groups, *settings.drop))}
         texts = set(range(width)) if all_text else {n for n, name in enumerate(names or []) if key_of(name) in keys}
@@ -61,13 +62,25 @@ def read_delimited(file: File, settings: Files, all_text: bool = False) -> Sheet
         marked = islice((cell for cell in cells if "." in cell or "," in cell), SNIFFED_CELLS)
         mark = MARKS.get(settings.decimal) or decimal_mark(marked, file, separator == ";")
         layout = _Layout(separator, mark or ".", start, width, texts)
-        if separator == " " or (frame := _regular(file, layout)) is None:
-            frame = _irregular(file, layout, bool(settings.impute))
+        if separator == " " or file.plain != file.path or (frame := _regular(file, layout)) is None:
+            frame = _irregular(file, layout)
     except UnicodeDecodeError as error:
         raise CorrNetLabError(f"{file} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
     except (pd.errors.ParserError, csv.Error, EOFError, LZMAError, zlib.error) as error:
         raise CorrNetLabError(f"{file} is not a table: {str(error).rpartition('C error: ')[2].strip()}.") from error
-    return Sheet(frame.set_axis(frame.index + start + 1), names, mark)
+
+    def written(row: int, place: int) -> str:
+        cells = next(islice(_rows(read_lines(file.path, newline=None), separator), row - 1, None))
+        return "".join(cells[place : place + 1])
+
+    return Sheet(frame.set_axis(frame.index + start + 1), names, mark, written)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    # NumPy writes "# " before a header.
+    plain = (" ".join(line.split()) if separator == " " else line for line in lines)
+    reader = csv.reader((f"{line.removeprefix('# ')}\n" for line in plain), delimiter=separator, skipinitialspace=True)
+    return (list(map(str.strip, row)) for row in reader)
 
 
 def _regular(file: File, layout: _Layout) -> pd.DataFrame | None:
@@ -75,16 +88,15 @@ def _regular(file: File, layout: _Layout) -> pd.DataFrame | None:
     names = list(map(str, range(layout.width)))
     kinds = {name: pyarrow.string() if n in layout.texts else pyarrow.float64() for n, name in enumerate(names)}
     try:
-        with open_bytes(file.path) as source:
+        # Arrow's threads can abort the process at its exit if they hold a Python file.
+        with pyarrow.OSFile(str(file.path)) as source:
             columns = pyarrow.csv.read_csv(
                 source,
                 pyarrow.csv.ReadOptions(
                     column_names=names, skip_rows=layout.start, block_size=2**20 + 2000 * layout.width
                 ),
                 pyarrow.csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False),
-                pyarrow.csv.ConvertOptions(
-                    column_types=kinds, null_values=[""], strings_can_be_null=True, decimal_point=layout.decimal
-                ),
+                pyarrow.csv.ConvertOptions(column_types=kinds, null_values=list(MISSING), decimal_point=layout.decimal),
             ).columns
     except pyarrow.ArrowInvalid:
         return None
@@ -92,17 +104,14 @@ def _regular(file: File, layout: _Layout) -> pd.DataFrame | None:
     numbers = np.empty((len(places), len(columns[0])))
     for row, place in zip(numbers, places, strict=True):
         row[:] = columns[place].to_numpy()
-    if np.isnan(numbers).sum() > sum(columns[place].null_count for place in places):  # an error must quote its "NaN"
-        return None
     frame = pd.DataFrame(numbers.T, columns=places, copy=False)
     for place in sorted(layout.texts):
-        frame.insert(place, place, columns[place].to_pandas())
+        frame.insert(place, place, columns[place].to_pandas().replace("", np.nan))
     return frame
 
 
-def _irregular(file: File, layout: _Layout, impute: bool) -> pd.DataFrame:
-    # Other spellings of a gap stay text unless they are to be filled, so that an error can quote them.
-    gaps = {place: [""] if place in layout.texts else MISSING for place in range(layout.width)} if impute else [""]
+def _irregular(file: File, layout: _Layout) -> pd.DataFrame:
+    gaps = {place: [""] if place in layout.texts else MISSING for place in range(layout.width)}
     with open_bytes(file.path) as source, warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         return pd.read_csv(
             source,
@@ -119,22 +128,26 @@ def _irregular(file: File, layout: _Layout, impute: bool) -> pd.DataFrame:
 
 
 def _separator(lines: list[str]) -> str:
-    filled = [line[:SNIFFED_CHARACTERS].replace('"', "") for line in lines if line.strip()]
-    # Beside another separator, a comma between digits is part of a number, which DuckDB would split.
-    sample = [re.sub(r"(?<=\d),(?=\d)", ".", line) if re.search("[;\t|]", line) else line for line in filled]
+    filled = [line[:SNIFFED_CHARACTERS] for line in lines if line.strip()]
+    whole = [line.rpartition('"')[0] if line.count('"') % 2 else line for line in filled]
+    # DuckDB would split at the decimal commas between semicolons or tabs, since that gives more columns.
+    sample = [_COMMA_NUMBER.sub("0", line) if re.search("[;\t]", line) else line for line in whole]
     present = [mark for mark in ",;\t|" if any(mark in line for line in sample)] or [","]
     found = _sniffed(sample) if len(present) > 1 else present[0]
-    fields = sample[-1].split() if sample and found not in sample[-1] else []
-    return " " if len(fields) > 1 and all(map(is_number, fields[1:-1] or fields[1:])) else found
+    fields = sample[-1].replace('"', "").split() if sample and found not in sample[-1] else []
+    return " " if len(fields) > 1 and 2 * sum(map(is_number, fields)) >= len(fields) else found
 
 
 def _sniffed(lines: list[str]) -> str:
+    """The header and the rows should agree. Failing that, short rows are allowed."""
     import duckdb
 
     with tempfile.TemporaryDirectory() as folder, duckdb.connect() as database:
         (path := Path(folder, "sample.csv")).write_text("\n".join(lines) + "\n", encoding="utf-8")
-        query = "select Delimiter from sniff_csv(?, all_varchar=true, null_padding=true, quote='')"
-        try:
-            return database.execute(query, [str(path)]).fetchall()[0][0]
-        except duckdb.Error:
-            return ","
+        query = "select Delimiter, len(Columns) from sniff_csv(?, all_varchar=true, null_padding=?)"
+        for padded in (False, True):
+            with suppress(duckdb.Error):
+                separator, width = database.execute(query, [str(path), padded]).fetchall()[0]
+                if width > 1:
+                    return separator
+    return ","

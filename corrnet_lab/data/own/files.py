@@ -16,11 +16,13 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " "}
 
 
 class File(NamedTuple):
+    """`part` is a workbook's sheet, or a column of any other table."""
+
     path: Path
-    sheet: str | None = None
+    part: str | None = None
 
     def __str__(self) -> str:
-        return f"'{self.path.name}{f':{self.sheet}' if self.sheet else ''}'"
+        return f"'{self.path.name}{f':{self.part}' if self.part else ''}'"
 
     @property
     def plain(self) -> Path:
@@ -47,7 +49,7 @@ class Files:
     Args:
         views: Paths, or None for a view that `task=apply` lacks. BOOK.xlsx:SHEET names one sheet.
         id_column: What rows are joined on. Without it they pair by position.
-        labels, groups: A column of any view's table, or a table of its own. A group never straddles a split.
+        labels, groups: A column of any view, a file of its own, or FILE:COLUMN. A group never straddles a split.
         condition: The file of a view whose effect a three-view model removes.
         drop: Columns that are no features.
         impute: "mean" fills a missing value with its column's mean over the training rows.
@@ -63,6 +65,7 @@ class Files:
     condition: Any = None
     drop: list[Any] = field(default_factory=list)
     impute: str | None = None
+    header: bool | str = AUTO
     separator: str = AUTO
     decimal: str = AUTO
     max_words: int = 2000
@@ -78,6 +81,7 @@ class Files:
             if isinstance(name, list | dict):
                 raise CorrNetLabError(f"{name!r} is not valid as a column's name. Give one name.")
         checks.one_of("impute", self.impute, None, "mean")
+        checks.one_of("header", self.header, AUTO, True, False)
         checks.one_of("separator", self.separator, AUTO, *SEPARATORS)
         checks.one_of("decimal", self.decimal, AUTO, *MARKS)
         checks.integer("max_words", self.max_words, 1)
@@ -102,12 +106,12 @@ class Files:
 
 
 def _split(name: str) -> File:
-    book, _, sheet = name.rpartition(":")
-    return File(Path(book), sheet) if Path(book).suffix.lower() in WORKBOOKS else File(Path(name))
+    table, _, part = name.rpartition(":")
+    return File(Path(table), part) if Path(table).suffix.lower() in TABLES else File(Path(name))
 
 
 def _file(setting: str, name: str) -> File:
-    path, sheet = _split(name)
+    path, part = _split(name)
     if not (found := locate(setting, path)).is_file():
         raise CorrNetLabError(f"'{path}' is a folder. Each entry of dataset.{setting} must be a file.")
-    return File(found, sheet)
+    return File(found, part)

@@ -21,13 +21,13 @@ from corrnet_lab.text.corpus import Corpus
 UNREAD = (".pkl", ".pickle", ".pt", ".pth", ".joblib", ".rds", ".rdata", ".h5", ".h5ad", ".mat", ".json", ".jsonl")
 
 
-def read_table(file: File, settings: Files, wanted: list[str] | None = None) -> Table:
-    """`wanted` has the columns of a fitted model."""
+def read_table(file: File, settings: Files, wanted: list[str] | None = None, is_text: bool | None = None) -> Table:
+    """A fitted model knows its `wanted` columns, and whether they are words."""
     if file.suffix in UNREAD:
         raise CorrNetLabError(f"{file} is not read. Save it as CSV, Parquet, xlsx, .npy or .npz.")
     if file.suffix in (".npy", ".npz"):
         return _arrays(file, settings)
-    if file.suffix in TABLES or _is_mostly_numbers(file):
+    if file.suffix in TABLES or (_is_table(file) if is_text is None else not is_text):
         return table_of(_sheet(file, settings), file, settings, wanted)
     corpus = Corpus.from_texts(read_lines(file.path))
     if not corpus.words:
@@ -35,17 +35,19 @@ def read_table(file: File, settings: Files, wanted: list[str] | None = None) -> 
     return Table(file, corpus, notes=[f"{file} is read as text, with a row for each line."])
 
 
-def read_side(file: File, settings: Files) -> tuple[pd.Index | None, pd.Index]:
-    """The ids and the values of a file of labels or groups. A .txt file has no header, and a value on each line."""
-    if file.suffix == ".txt":
-        return None, texts(pd.Series([line for line in read_lines(file.path, newline=None) if line.strip()]))
-    if file.suffix == ".npy":
-        return None, texts(pd.Series(read_arrays(file.path)["array"].ravel()))
+def read_side(file: File, settings: Files) -> tuple[Table, pd.Index]:
+    """A file of labels or groups, and its values. A .txt file has no header, and a value on each line."""
+    if file.suffix in (".txt", ".npy"):
+        lines = filter(str.strip, read_lines(file.path, newline=None))
+        values = texts(pd.Series(list(lines) if file.suffix == ".txt" else read_arrays(file.path)["array"].ravel()))
+        return Table(file, values), values
     frame, names = named_columns(_sheet(file, settings, all_text=True), file)
-    ids = take_ids(frame, names, file, settings)
-    if len(places := [place for place, name in names.items() if name != INDEX]) != 1:
-        raise CorrNetLabError(f"{file} needs one column beside the ids; it has {', '.join(names.values()) or 'none'}.")
-    return ids, texts(frame[places[0]])
+    ids, column = take_ids(frame, names, file, settings), file.suffix not in WORKBOOKS and file.part
+    places = [place for place, name in names.items() if (key_of(name) == key_of(column) if column else name != INDEX)]
+    if len(places) != 1:
+        raise CorrNetLabError(f"{file} has the columns {', '.join(names.values())}. Keep one, or name it: FILE:COLUMN.")
+    row_labels = next((texts(frame[place]) for place, name in names.items() if name == INDEX), None)
+    return Table(file, values := texts(frame[places[0]]), ids, row_labels=row_labels), values
 
 
 def _sheet(file: File, settings: Files, all_text: bool = False) -> Sheet:
@@ -54,15 +56,19 @@ def _sheet(file: File, settings: Files, all_text: bool = False) -> Sheet:
     return read_workbook(file, settings) if file.suffix in WORKBOOKS else read_delimited(file, settings, all_text)
 
 
-def _is_mostly_numbers(file: File) -> bool:
-    """Spreadsheets and NumPy save tables as .txt too."""
-    fields = [field.strip('"') for line in first_lines(file)[1:] for field in re.findall(r"[^\s,;|]+", line)[:100]]
-    return 2 * sum(map(is_number, fields)) >= len(fields) > 0
+def _is_table(file: File) -> bool:
+    """Spreadsheets and NumPy save tables as .txt too. Those have tabs in most lines, or are mostly numbers."""
+    lines = [line for line in first_lines(file) if line.strip()]
+    fields = [field.strip('"') for line in lines[1:] for field in re.findall(r"[^\s,;|]+", line)[:100]]
+    numbers = sum(is_number(field) or field == "NA" for field in fields)
+    return 2 * numbers >= len(fields) > 0 or 2 * sum("\t" in line for line in lines) > len(lines)
 
 
 def _arrays(file: File, settings: Files) -> Table:
     arrays, ids = read_arrays(file.path), None
-    id_names = [name for name in arrays if key_of(name) in ("ids", key_of(settings.id_column or "ids"))]
+    wanted = key_of(settings.id_column or "ids")
+    id_names = [name for name in arrays if key_of(name) == wanted or re.fullmatch("(?i)(.*_)?ids?", name)]
+    id_names.sort(key=lambda name: key_of(name) != wanted)
     if {"format", "shape", "data"} <= arrays.keys():
         matrix = _sparse(file)
     else:
@@ -76,7 +82,7 @@ def _arrays(file: File, settings: Files) -> Table:
     refuse_gaps(
         matrix, file, settings, lambda row, column: f"row {row + 1}, column {column + 1}: {matrix[row, column]}"
     )
-    if id_names and settings.id_column is not None:
+    if id_names:
         stored = arrays[id_names[0]].ravel()
         ids = texts(pd.Series(np.strings.decode(stored, errors="replace") if stored.dtype.kind == "S" else stored))
         if len(ids) != matrix.shape[0]:

@@ -1,17 +1,19 @@
 """Finding the names of a table's columns among its first rows."""
 
+import re
 from functools import lru_cache
 from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
 
-from corrnet_lab.data.own.files import File
+from corrnet_lab.data.own.files import File, Files
 from corrnet_lab.data.own.numerals import MISSING, is_number
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.tokens import folded
 
 FIRST_ROWS = 50
+MIN_MONOTONE_NAMES = 8
 
 
 class Header(NamedTuple):
@@ -27,41 +29,59 @@ def key_of(name: object) -> str:
     return "".join(folded(str(name)).casefold().replace("_", " ").split())
 
 
-def find_header(rows: list[list[str]], file: File, id_column: object) -> Header:
+def find_header(rows: list[list[str]], file: File, settings: Files) -> Header:
     """A title is passed over, since it does not reach as far to the right as the data."""
     extents = [next((place for place in range(len(row), 0, -1) if row[place - 1]), 0) for row in rows]
     if not (filled := [number for number, extent in enumerate(extents) if extent]):
         raise CorrNetLabError(f"{file} is empty.")
     width = mode(extents[number] for number in reversed(filled))
-    wanted = [] if id_column is None else filled
-    named = (n for n in wanted if extents[n] > min(1, width - 1) and key_of(id_column) in map(key_of, rows[n]))
-    if (first := next(named, None)) is not None:
+    first = next(number for number in filled if extents[number] >= width)
+    above, below = [n for n in filled if n < first], [rows[n] for n in filled if n > first]
+    if settings.header is False:
+        return Header(None, first)
+    if settings.id_column is not None:
+        for number in filled:
+            if extents[number] > min(1, width - 1) and key_of(settings.id_column) in map(key_of, rows[number]):
+                labels = [rows[later][0] for later in filled if later > number]
+                numbered = extents[number] == width - 1 and _distinct(labels) and all(map(str.isdecimal, labels))
+                return Header([""] * numbered + rows[number], number + 1)
+    short = above and extents[above[-1]] == width - 1 and not any(map(is_number, rows[above[-1]]))
+    if _names_columns(rows[first], below) or (settings.header is True and not short):
         return Header(rows[first], first + 1)
-    place = next(place for place, number in enumerate(filled) if extents[number] >= width)
-    first, below = filled[place], [rows[number] for number in filled[place + 1 :]]
-    if _names_columns(rows[first], below):
-        return Header(rows[first], first + 1)
-    if not place or extents[above := filled[place - 1]] != width - 1 or any(map(is_number, rows[above])):
+    if not short:
         return Header(None, first)
     # R writes no heading over its row names.
     labels = [row[0] for row in [rows[first], *below]]
-    if len(set(labels)) < len(labels) or any(is_number(each) and (width == 2 or not each.isdigit()) for each in labels):
+    if not _distinct(labels) or any(is_number(each) and (width == 2 or not each.isdecimal()) for each in labels):
         raise CorrNetLabError(
-            f"{file}: row {above + 1} has {width - 1} names for {width} columns. Name every column or, if this is "
-            "one column with decimal commas, set dataset.separator=semicolon."
+            f"{file}: row {above[-1] + 1} has {width - 1} names for {width} columns. Name every column or, if this "
+            "is one column with decimal commas, set dataset.separator=semicolon."
         )
-    return Header(["", *rows[above]], first)
+    return Header(["", *rows[above[-1]]], first)
+
+
+def _distinct(labels: list[str]) -> bool:
+    return all(labels) and len(set(labels)) == len(labels)
 
 
 def _names_columns(row: list[str], below: list[list[str]]) -> bool:
     cells = [cell for cell in row if cell not in MISSING]
     numbers = [cell for cell in cells if is_number(cell)]
-    if 2 * len(numbers) < len(cells):
+    labels = [each[0] for each in below]
+    if 2 * len(numbers) < len(cells) or (not row[0] and _distinct(labels) and not any("." in each for each in labels)):
         return True
-    if not (numbers and all(map(str.isdecimal, numbers))):
-        return False
-    # Whole numbers name columns if they count them, as pandas' do, or rise above fractions, as wavelengths do.
-    values = np.array(numbers, float)
-    above_fractions = any(is_number(cell) and not cell.lstrip("-").isdecimal() for each in below for cell in each)
-    counts = np.array_equal(values, np.arange(len(values))) and (len(values) > 2 or not row[0])
-    return counts or (above_fractions and bool((np.diff(values) > 0).all()) and (len(values) > 2 or values[0] == 0))
+    # Numbers name columns if they count them, as pandas' do, or run one way as no other row does, as wavelengths do.
+    if all(map(str.isdecimal, numbers)) and numbers:
+        values = list(map(int, numbers))
+        above_fractions = any(is_number(cell) and not cell.lstrip("-").isdecimal() for each in below for cell in each)
+        counts = values[0] < 2 and bool((np.diff(values) == 1).all())
+        if counts and (above_fractions or len(values) > 2 + values[0]):
+            return True
+        if above_fractions and len(values) > 2 and _runs_one_way(row):
+            return True
+    return len(numbers) >= MIN_MONOTONE_NAMES and _runs_one_way(row) and not any(map(_runs_one_way, below[:3]))
+
+
+def _runs_one_way(row: list[str]) -> bool:
+    steps = np.diff([float(cell) for each in row if re.fullmatch(r"-?\d+\.?\d*", cell := each.replace(",", "."))])
+    return len(steps) > 1 and bool((steps > 0).all() or (steps < 0).all())

@@ -17,6 +17,7 @@ class Table:
     """`view` is a data frame, a matrix or a `Corpus`.
 
     `sides` has the file's labels and groups, `keys` all its columns' names, and `row_labels` any saved index.
+    `blanks` has, for each blank row inside the data, the number of items before it.
     """
 
     file: File
@@ -25,6 +26,7 @@ class Table:
     sides: dict[str, pd.Index] = field(default_factory=dict)
     keys: set[str] = field(default_factory=set)
     row_labels: pd.Index | None = None
+    blanks: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -34,8 +34,10 @@ class Apply(Job):
         encoded = {view: file for view, file in enumerate(files[: model.n_encoded]) if file}
         if not encoded:
             raise CorrNetLabError(f"{type(model).__name__} embeds only its first {model.n_encoded} views; give one.")
+        is_text = model.text_views_ or [None] * model.n_views
         tables = {
-            view: read_table(file, settings, model.feature_names_per_view_[view]) for view, file in encoded.items()
+            view: read_table(file, settings, model.feature_names_per_view_[view], is_text[view])
+            for view, file in encoded.items()
         }
         with naming_files(files):
             model.checked([tables[view].view if view in tables else None for view in range(model.n_views)])

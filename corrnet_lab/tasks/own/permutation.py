@@ -27,8 +27,8 @@ class Tested(NamedTuple):
 def permutation_test(folds: Sequence[list[np.ndarray]], groups: Sequence[np.ndarray]) -> Tested:
     """Each fold has every view's components for its held-out rows, whose group numbers are in `groups`.
 
-    Rows of one group may resemble each other. So groups' means are shuffled within their fold, and the rows'
-    deviations from those means within their group.
+    Rows of one group may resemble each other. So groups' means are shuffled among their fold's groups of like
+    size, and the rows' deviations from those means within their group.
     """
     parts = [_exchangeable(codes, own) for codes, own in zip(folds, groups, strict=True)]
     views = [np.vstack([rows[view] for rows, _ in parts]) for view in range(len(folds[0]))]
@@ -58,8 +58,9 @@ def _exchangeable(codes: list[np.ndarray], groups: np.ndarray) -> tuple[list[np.
     averaging = sparse.csr_array((1 / sizes[members], (members, np.arange(len(members)))))
     order = np.argsort(members)
     order = order[sizes[members[order]] > 1]
+    classes, by_size = np.log2(sizes).astype(int), np.argsort(sizes, kind="stable")
     rows = []
     for own in map(standardized, codes):
         means = averaging @ own
-        rows.append(np.vstack([np.sqrt(sizes)[:, None] * means, (own - means[members])[order]]))
-    return rows, np.r_[np.zeros(len(sizes), int), 1 + members[order]]
+        rows.append(np.vstack([(np.sqrt(sizes)[:, None] * means)[by_size], (own - means[members])[order]]))
+    return rows, np.r_[classes[by_size], classes.max() + 1 + members[order]]

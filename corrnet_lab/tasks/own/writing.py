@@ -42,7 +42,7 @@ def write_rows(
     ids = pd.Index(np.arange(1, table.n_rows + 1)).astype("string") if ids is None else ids
     risky = ids.str.match(r"\s*[-=+@]")
     ids = ids.where(~risky, ids.map(spreadsheet_safe)) if risky.any() else ids
-    id_name = "row" if settings.id_column is None else str(settings.id_column)
+    id_name = str(settings.id_column or ("row" if table.ids is None else "id"))
     with atomic_file(path) as file:
         for rows in row_blocks(table.n_rows, len(columns or []) or table.view.shape[1] // 10, BLOCK_ROWS):
             values = function(rows_of(table.view, np.arange(*rows.indices(table.n_rows))))
