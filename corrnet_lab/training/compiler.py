@@ -62,7 +62,7 @@ def compile_step(step: Step, example: Batch, products: torch.dtype) -> Update:
     def flatten(batch: Batch) -> list[Any]:
         return [*state.values(), *(rows for rows in batch if rows is not None)]
 
-    with _without_toolkit_warning():
+    with _without_idle_warnings():
         graph = make_fx(flat_step, tracing_mode="fake")(*flatten(example))
         compiled = _inductor.standalone_compile(
             graph, flatten(example), dynamic_shapes="from_example_inputs", options={"config_patches": INDUCTOR}
@@ -71,11 +71,14 @@ def compile_step(step: Step, example: Batch, products: torch.dtype) -> Update:
 
 
 @contextmanager
-def _without_toolkit_warning() -> Iterator[None]:
-    """A CUDA build of torch warns about a missing GPU even when it compiles for the CPU."""
-    logger = logging.getLogger("torch.utils.cpp_extension")
-    disabled, logger.disabled = logger.disabled, True
+def _without_idle_warnings() -> Iterator[None]:
+    """A CUDA build warns of a missing GPU even for the CPU, and Inductor that it cannot export what we never do."""
+    loggers = [logging.getLogger(f"torch.{name}") for name in ("utils.cpp_extension", "_inductor.standalone_compile")]
+    before = [logger.disabled for logger in loggers]
+    for logger in loggers:
+        logger.disabled = True
     try:
         yield
     finally:
-        logger.disabled = disabled
+        for logger, disabled in zip(loggers, before, strict=True):
+            logger.disabled = disabled

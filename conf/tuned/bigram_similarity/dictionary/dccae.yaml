@@ -1,5 +1,5 @@
 # @package _global_
-tuned_by: python run.py -m tuned=off task=bigram_similarity dataset=dictionary model=dccae model.n_components=384 'model.hidden=[512]' model.batch_size=2000 model.epochs=4,10 model.reconstruction_weight=0.01,0.1
+tuned_by: python run.py -m tuned=off task=bigram_similarity dataset=dictionary model=dccae model.n_components=384 'model.hidden=[512]' model.batch_size=2000 model.epochs=4 model.reconstruction_weight=0.001,0.01,1,10
 model:
   n_components: 384
   hidden: [512]
