@@ -17,7 +17,7 @@ from corrnet_lab.data.own.formats import read_table
 
 ROWS = (100_000, 1_000_000)
 WIDTHS = {"a": 30, "b": 20}
-READ_SHAPES = ((1000, 30), (100_000, 30), (1_000_000, 30), (300, 20_000))
+READ_SHAPES = ((1000, 30), (100_000, 30), (1_000_000, 30), (1_000_000, 5), (300, 20_000))
 
 
 def report(options: Namespace) -> None:

@@ -48,7 +48,8 @@ def check_list(views: Any, fewest: int, most: int | None, argument: str = "views
 
 def column_names(view: Any) -> list[str] | None:
     """A corpus's words or a data frame's column names, if they are distinct strings and so can identify its columns."""
-    names = list(view.words if isinstance(view, Corpus) else getattr(view, "columns", []))
+    given = view.words if isinstance(view, Corpus) else getattr(view, "columns", [])
+    names = given.tolist() if hasattr(given, "tolist") else list(given)
     usable = names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
     return names if usable else None
 
@@ -125,6 +126,8 @@ def _contradict(first: Any, second: Any) -> bool:
 def _numeric(view: Any, label: str) -> Matrix:
     if hasattr(view, "detach"):
         view = _from_tensor(view)
+    elif hasattr(view, "columns") and hasattr(view, "iloc") and set(view.dtypes) == {np.dtype(np.float64)}:
+        view = view.to_numpy()  # scikit-learn would inspect each column in Python
     elif np.ma.isMaskedArray(view):
         view = np.ma.filled(view.astype(np.float64), np.nan)
     if getattr(view, "ndim", 2) != 2:

@@ -87,7 +87,8 @@ def take_ids(frame: pd.DataFrame, names: dict[int, str], file: File, settings: F
 def checked_ids(ids: pd.Index, rows: pd.Index, file: File, column: str) -> pd.Index:
     if (blank := ids == "").any():
         raise CorrNetLabError(f"{file}, row {rows[blank.argmax()]}, column {column!r}: the id is missing.")
-    if (repeated := ids.duplicated()).any():
+    if len(ids.array.unique()) < len(ids):  # in half the time of `duplicated`
+        repeated = ids.duplicated()
         value = ids[repeated.argmax()]
         raise CorrNetLabError(
             f"{file}, row {rows[repeated.argmax()]}, column {column!r}: the id {value!r} is a duplicate of row "

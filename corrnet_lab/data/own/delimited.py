@@ -24,7 +24,7 @@ from corrnet_lab.data.own.sheets import INDEX, Sheet
 from corrnet_lab.data.reading import open_bytes, read_lines
 from corrnet_lab.errors import CorrNetLabError
 
-SNIFFED_CHARACTERS, SNIFFED_CELLS = 2000, 500
+SNIFFED_CHARACTERS, SNIFFED_CELLS = 2000, 200
 # Of very long lines, a few are enough.
 LONG_LINE, LONG_LINES = 5000, 5
 _COMMA_NUMBER = re.compile(r"(?<![^;\t]) *[-+\u2212]?[\d.]*,\d+([eE][-+]?\d+)? *(?![^;\t])")
@@ -62,7 +62,11 @@ def read_delimited(file: File, settings: Files, all_text: bool = False) -> Sheet
         marked = islice((cell for cell in cells if "." in cell or "," in cell), SNIFFED_CELLS)
         mark = MARKS.get(settings.decimal) or decimal_mark(marked, file, separator == ";")
         layout = _Layout(separator, mark or ".", start, width, texts)
-        if separator == " " or file.plain != file.path or (frame := _regular(file, layout)) is None:
+        if (
+            separator == " "
+            or file.plain != file.path
+            or (frame := _regular(file, layout, bool(settings.impute))) is None
+        ):
             frame = _irregular(file, layout)
     except UnicodeDecodeError as error:
         raise CorrNetLabError(f"{file} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
@@ -83,7 +87,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return (list(map(str.strip, row)) for row in reader)
 
 
-def _regular(file: File, layout: _Layout) -> pd.DataFrame | None:
+def _regular(file: File, layout: _Layout, with_gaps: bool) -> pd.DataFrame | None:
     """Arrow reads full rows of plain numbers on all cores. For any other file this gives None."""
     names = list(map(str, range(layout.width)))
     kinds = {name: pyarrow.string() if n in layout.texts else pyarrow.float64() for n, name in enumerate(names)}
@@ -93,17 +97,21 @@ def _regular(file: File, layout: _Layout) -> pd.DataFrame | None:
             columns = pyarrow.csv.read_csv(
                 source,
                 pyarrow.csv.ReadOptions(
-                    column_names=names, skip_rows=layout.start, block_size=2**20 + 2000 * layout.width
+                    column_names=names, skip_rows=layout.start, block_size=2**21 + 2000 * layout.width
                 ),
                 pyarrow.csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False),
-                pyarrow.csv.ConvertOptions(column_types=kinds, null_values=list(MISSING), decimal_point=layout.decimal),
+                pyarrow.csv.ConvertOptions(
+                    column_types=kinds, null_values=list(MISSING) if with_gaps else [""], decimal_point=layout.decimal
+                ),
             ).columns
     except pyarrow.ArrowInvalid:
+        return None
+    if not len(columns[0]):
         return None
     places = [place for place in range(layout.width) if place not in layout.texts]
     numbers = np.empty((len(places), len(columns[0])))
     for row, place in zip(numbers, places, strict=True):
-        row[:] = columns[place].to_numpy()
+        np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in columns[place].chunks], out=row)
     frame = pd.DataFrame(numbers.T, columns=places, copy=False)
     for place in sorted(layout.texts):
         frame.insert(place, place, columns[place].to_pandas().replace("", np.nan))

@@ -35,6 +35,8 @@ class Table:
 
 
 def refuse_gaps(matrix: Matrix, file: File, settings: Files, describe: Callable[[int, int], str]) -> None:
+    if isinstance(matrix, np.ndarray) and np.isfinite(matrix).all():
+        return
     if place := first_entry(matrix, np.isinf):
         raise CorrNetLabError(f"{file}, {describe(*place)} is infinite. Correct it or remove the row.")
     if not settings.impute and (place := first_entry(matrix, np.isnan)):
