@@ -83,7 +83,7 @@ def test_every_experiment_runs_on_stand_in_data_and_says_so(cli):
     with pytest.warns(UserWarning, match="The data has only"):
         code, _, err = cli("-m", "experiment=all", *quick)
     assert code == 0, err
-    assert "another kind of dataset: table8, table9, table10, table11, figure5" in err
+    assert "another kind of dataset: table8, table9, table10, table11, table12, figure5" in err
     names = [f"table{number}" for number in range(1, 8)] + ["figure3", "figure4"]
     page = Path("results/README.md").read_text()
     for name in names:

@@ -23,11 +23,11 @@ class Row:
     """
 
     overrides: list[str] = field(default_factory=list)
-    less: list[str] = field(default_factory=list)
     paper: list[float | None] = field(default_factory=list)
     metrics: list[str] = field(default_factory=list)
     extra: bool = False
     like_for_like: bool = True
+    less: list[str] = field(default_factory=list)
 
 
 @dataclass
