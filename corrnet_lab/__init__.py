@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from corrnet_lab.models.autoencoders.deep_corrnet import DeepCorrNet
     from corrnet_lab.models.autoencoders.mae import MAE
     from corrnet_lab.models.concatenation import Concatenation
+    from corrnet_lab.models.contrastive.corrnet_plus import CorrNetPlus
     from corrnet_lab.models.deep_cca.autoencoders import DCCAE, CorrAE, DistAE, SplitAE
     from corrnet_lab.models.deep_cca.dcca import DCCA
     from corrnet_lab.models.deep_cca.dpcca import DPCCA
@@ -59,6 +60,7 @@ __all__ = [
     "CorrAE",
     "CorrNet",
     "CorrNetLabError",
+    "CorrNetPlus",
     "DeepCorrNet",
     "DistAE",
     "DivergenceError",
@@ -85,6 +87,7 @@ _HOMES = {
     "CorrAE": "models.deep_cca.autoencoders",
     "CorrNet": "models.autoencoders.corrnet",
     "CorrNetLabError": "errors",
+    "CorrNetPlus": "models.contrastive.corrnet_plus",
     "DCCA": "models.deep_cca.dcca",
     "DCCAE": "models.deep_cca.autoencoders",
     "DPCCA": "models.deep_cca.dpcca",

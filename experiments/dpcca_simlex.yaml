@@ -35,6 +35,7 @@ rows:
   GCCA: {overrides: [model=gcca, tuned=word_retrieval/mulberry/gcca], paper: [63.6, 28.0, 37.8, 44.6, 27.7, 39.8]}
   DCCA: {overrides: [model=dcca, tuned=word_retrieval/mulberry/dcca], paper: [61.8, 26.1, 32.7, 40.4, 29.0, 36.2]}
   Input vectors: {overrides: [model=raw], extra: true}
+  CorrNetPlus (ours): {overrides: [model=corrnet_plus, tuned=word_retrieval/mulberry/corrnet_plus], extra: true}
 notes:
   - Spearman's correlation times 100. Each half of the pairs chooses the weighting with which the other is scored. No SimLex word is in the training data.
   - English and German come from the EN-DE models, Italian from EN-IT and Russian from EN-RU. All have the settings that retrieve Mulberry's EN-DE validation words best.

@@ -17,6 +17,7 @@ rows:
   KCCA: {overrides: [model=nkcca, model.n_landmarks=3000], paper: [42.36]}
   MAE: {overrides: [model=mae], paper: [72.75]}
   CorrNet: {overrides: [model=corrnet], paper: [81.56]}
+  CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}
 claims:
   - says: CorrNet has the highest F1
     above: [[CorrNet, CCA], [CorrNet, KCCA], [CorrNet, MAE]]

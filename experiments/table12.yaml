@@ -19,6 +19,7 @@ rows:
   DCCA: {overrides: [model=dcca], paper: [48.5, 42.5, 45.5]}
   DCCAE: {overrides: [model=dccae], paper: [49.1, 43.2, 46.2]}
   CorrNet: {overrides: [model=deep_corrnet], paper: [46.2, 47.4, 46.8]}
+  CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}
 notes:
   - Spearman's correlation times 100, for adjective-noun (AN) and verb-object (VN) pairs. A third of the rated pairs tunes, and the rest tests.
   - The paper's LSI vectors, word pairs and split are not public. The stand-ins are 300-dimensional spaCy vectors, which are also the baseline row, and 36,000 dictionary pairs.

@@ -14,6 +14,7 @@ rows:
   CorrNet: {overrides: [model=corrnet, model.corr_weight=5], paper: [45.47]}
   "CorrNet, lambda 2": {overrides: [model=corrnet], extra: true}
   DCCA: {overrides: [model=dcca], extra: true}
+  CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}
 claims:
   - says: CorrNet has the highest sum of the paper's four models
     above: [[CorrNet, CCA], [CorrNet, KCCA], [CorrNet, MAE]]

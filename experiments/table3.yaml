@@ -13,6 +13,7 @@ rows:
   CorrNet: {overrides: [model=corrnet], paper: [77.05, 78.81]}
   Single view: {overrides: [model=raw], metrics: [left_to_left, right_to_right], paper: [81.62, 80.06]}
   DCCA: {overrides: [model=dcca], extra: true}
+  CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}
 claims:
   - says: CorrNet transfers better than CCA, KCCA and MAE
     above: [[CorrNet, CCA], [CorrNet, KCCA], [CorrNet, MAE]]

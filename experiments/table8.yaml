@@ -32,6 +32,7 @@ rows:
   Majority Class: {overrides: [model=raw, task.classifier=majority], paper: [46.8, 46.8, 22.5, 25.0, 15.3, 22.2]}
   Hermann and Blunsom: {overrides: [model=bicvm], paper: [88.1, 79.1], like_for_like: false}
   CL-LSI: {overrides: [model=cl_lsi], extra: true}
+  CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}
 claims:
   - says: CorrNet beats Klementiev et al. in every direction
     above: [[CorrNet, Klementiev et al.]]

@@ -150,7 +150,7 @@ def test_one_override_switches_whole_experiments_to_the_papers_data(cli, data_fo
     assert code == 0, err
     table = pd.read_csv("results/table8.csv").set_index(["row", "column"])
     glossed = table.index.get_level_values("row").str.contains("gloss")
-    assert (len(table), set(table["data"][~glossed]), set(table["data"][glossed])) == (6 * 13, {"paper"}, {"stand-in"})
+    assert (len(table), set(table["data"][~glossed]), set(table["data"][glossed])) == (7 * 13, {"paper"}, {"stand-in"})
     balanced = table.loc["CL-LSI", "mean"].filter(like="balanced")
     assert balanced["Mean, balanced"] == pytest.approx(balanced.iloc[:6].mean())
     assert table.loc[("MT (word-by-word gloss, IBM Model 1)", "DE → EN"), "paper"] == 67.4

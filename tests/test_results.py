@@ -44,7 +44,11 @@ def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, 
     results = Results.read(file.stem, experiment, RESULTS)
     # Only an experiment whose own data is not public, or is one switch away, may be committed on a stand-in.
     stand_in = bool(experiment.paper_data.settings or not experiment.dataset)
-    assert {(cell.problem, cell.stand_in) for cell in results.cells()} == {(None, stand_in)}
+    for cell in results.cells():
+        mixed = any(column.only for column in experiment.columns.values())
+        on_mnist = any(each.startswith("task=mnist") for each in cell.place.overrides)
+        assert cell.problem is None
+        assert cell.stand_in == (bool(cell.values) and not on_mnist if mixed else stand_in)
     with initialize_config_dir(str(CONF), version_base="1.3"):
         expansion = Expansion([])
         for overrides in experiment.runs():

@@ -1,5 +1,6 @@
 """Retrieval's measures, the choice of a weighting, and the intervals of differences."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -119,6 +120,21 @@ rows:
     assert table["low"].count() == 2
     assert set(table["data"]) == {"stand-in"}
     assert r"| None | 0.00 \[0.00, 0.00\] | 0.00 |" in out
+
+
+def test_a_column_may_run_only_some_rows_and_show_the_fit_time(cli):
+    Path("mine.yaml").write_text("""
+title: Mine
+dataset: Digits
+columns: {Time: {metric: fit_seconds, only: [CCA]}}
+rows: {CCA: {overrides: [model=cca]}, Other: {overrides: [model=kcca]}}
+""")
+    _, out, err = cli("-m", "experiment=mine.yaml", "workers=1")
+    (record,) = Path("outputs").glob("*/record.json")
+    assert "| Other | n/a |" in out, err
+    assert float(pd.read_csv("results/mine.csv")["mean"][0]) == round(
+        json.loads(record.read_text())["seconds"]["fit"], 6
+    )
 
 
 def test_the_parts_of_a_concatenation_differ_in_seed_and_share_their_fits(cli, tmp_path):

@@ -119,7 +119,10 @@ def test_pairs_are_graded_by_pearsons_correlation_at_a_threshold_that_the_test_c
 def test_the_papers_data_is_compared_with_the_published_table(cli):
     assert cli("-m", "experiment=table11", "dataset=news", "seed=0", "workers=1")[0] == 0
     table = pd.read_csv("results/table11.csv")
-    assert (set(table["data"]), set(table["row"])) == ({"paper"}, {"CCA", "KCCA", "MAE", "CorrNet"})
+    assert (set(table["data"]), set(table["row"])) == (
+        {"paper"},
+        {"CCA", "KCCA", "MAE", "CorrNet", "CorrNetPlus (ours)"},
+    )
     assert "of 4 published values are matched" in Path("results/table11.md").read_text("utf-8")
 
 

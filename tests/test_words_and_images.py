@@ -80,3 +80,12 @@ def test_no_simlex_word_trains_a_model_that_simlex_grades():
 def test_vectors_of_the_wrong_language_are_refused(dataset_class, settings, languages):
     with pytest.raises(CorrNetLabError, match="language"):
         dataset_class(vectors=[DERIVED[f"vectors_{name}"] for name in languages], **settings).load()
+
+
+def test_all_pairings_join_every_description_with_each_of_its_photos_others(tmp_path):
+    np.savez(tmp_path / "two.npz", image_ids=photo_names("train")[:2], features=[[0.0], [1.0]])
+    once, every = (Multi30k(task=2, images=str(tmp_path / "two.npz"), pairings=n).load().train.views for n in (1, 5))
+    expected = {
+        (a.tobytes(), b.tobytes(), photo) for photo in (0, 1) for a in once[0][photo::2] for b in once[1][photo::2]
+    }
+    assert {(a.tobytes(), b.tobytes(), photo.item()) for a, b, photo in zip(*every, strict=True)} == expected

@@ -77,7 +77,7 @@ def _files(names: str) -> dict[str, Path]:
 
 def _suited(experiments: dict[str, Experiment], expansion: Expansion) -> dict[str, Experiment]:
     """Those whose task can use the dataset that the user named."""
-    suited = {name: each for name, each in experiments.items() if expansion.suits(each.runs()[0])}
+    suited = {name: each for name, each in experiments.items() if all(map(expansion.suits, each.runs()))}
     if left_out := [name for name in experiments if name not in suited]:
         print(f"Left out, since they need another kind of dataset: {', '.join(left_out)}.", file=sys.stderr)
     return suited
@@ -87,7 +87,7 @@ def _measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[R
     for experiment in experiments.values():
         if fixed := experiment.varied() & by_key(expansion.changes).keys():
             raise CorrNetLabError(f"{min(fixed)} is the axis of {experiment.title!r}, or depends on it; leave it out.")
-        if not expansion.suits(experiment.runs()[0]):
+        if not all(map(expansion.suits, experiment.runs())):
             dataset = by_key(expansion.changes)["dataset"]
             raise CorrNetLabError(f"{experiment.title!r} needs another kind of data than dataset={dataset}.")
     plans = {

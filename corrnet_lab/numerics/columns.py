@@ -83,6 +83,18 @@ def column_correlations(matrix: Matrix, codes: np.ndarray) -> np.ndarray:
     return total * reciprocal(std)[:, None] / (len(codes) - 1)
 
 
+def regression(codes: np.ndarray, target: Matrix) -> np.ndarray:
+    """The least-squares map from `codes` to `target`, with the intercepts as its first row."""
+    mean = codes.mean(axis=0, dtype=np.float64)
+    centred, target_mean = codes - mean, np.asarray(target.mean(axis=0, dtype=np.float64))
+    covariance = centred.T @ centred
+    # One row's worth of ridge keeps a few rows from being fitted exactly.
+    ridge = np.trace(covariance) / codes.size * np.eye(len(covariance))
+    across = (target.T @ centred).T - np.outer(centred.sum(axis=0), target_mean)
+    slopes = np.linalg.pinv(covariance + ridge, hermitian=True) @ across
+    return np.vstack([target_mean - mean @ slopes, slopes])
+
+
 def standardized(codes: np.ndarray) -> np.ndarray:
     mean, std = column_moments([codes])
     return (codes - mean) * reciprocal(std)

@@ -34,13 +34,19 @@ class Row:
 class Column:
     """A `metric` of runs with further `overrides`, or else the `mean_of` earlier columns, seed by seed.
 
-    Columns that name another `panel` go into a block of their own.
+    Columns that name another `panel` go into a block of their own. With `only`, all other rows show n/a.
     """
 
     metric: str = ""
     overrides: list[str] = field(default_factory=list)
     mean_of: list[str] = field(default_factory=list)
     panel: str = ""
+    only: list[str] = field(default_factory=list)
+
+    def metric_of(self, label: str, row: Row, index: int) -> str:
+        if self.only and label not in self.only:
+            return ""
+        return row.metrics[index] if index < len(row.metrics) else self.metric
 
 
 @dataclass
@@ -128,7 +134,7 @@ class Experiment:
                 label,
                 measure,
                 x,
-                (row.metrics[index] if index < len(row.metrics) else column.metric).replace("{x}", str(x)),
+                column.metric_of(label, row, index).replace("{x}", str(x)),
                 (*self.overrides, *row.overrides, *column.overrides, *([f"{setting}={x}"] if setting else [])),
                 row.paper[index] if index < len(row.paper) else None,
             )
@@ -195,6 +201,7 @@ def _check(experiment: Experiment) -> None:
         if bool(column.metric) == bool(column.mean_of):
             raise ValueError(f"the column {label!r} needs either a metric or mean_of.")
         named += [(part, tuple(experiment.columns)[:index]) for part in column.mean_of]
+        named += [(row, tuple(experiment.rows)) for row in column.only]
     for claim in experiment.claims:
         named += [(row, tuple(experiment.rows)) for higher, lower in claim.above for row in (higher, lower)]
         named += [(column, tuple(experiment.columns)) for column in claim.columns]

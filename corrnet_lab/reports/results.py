@@ -14,6 +14,7 @@ from corrnet_lab.reports.intervals import item_scores, paired_interval
 from corrnet_lab.runs.records import Record, read_record, write_record
 
 FAILED, MISSING, BEYOND_DATA = "failed", "missing", "n/a"
+FIT_SECONDS = "fit_seconds"
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,8 @@ class Results:
         return self.experiment.notes + _texts("note", self.cells())
 
     def _cell(self, place: Place) -> Cell:
+        if not place.metric:
+            return Cell(place, [], [], None, False)
         records = self.runs.get(key_of(place.overrides), [])
         measured = [record for record in records if "error" not in record]
         problem = FAILED if len(measured) < len(records) else None if key_of(place.overrides) in self.runs else MISSING
@@ -118,6 +121,8 @@ class Results:
         metrics, axis = record["metrics"], self.experiment.axis
         if place.metric in metrics:
             return metrics[place.metric]
+        if place.metric == FIT_SECONDS:
+            return record["seconds"]["fit"]
         if self.experiment.partial:
             return None
         if axis and any(place.metric.replace(str(place.x), str(x)) in metrics for x in axis.values):

@@ -3,7 +3,7 @@
 import logging
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,6 +69,8 @@ def train(
             for epoch in range(len(losses), (stage + 1) * schedule.epochs):
                 # An epoch's order depends on the seed and its number alone, so a resumed fit repeats it.
                 batches = interleave(pools, np.random.default_rng([schedule.seed, epoch]))
+                if step.network.anneals:
+                    batches = _annealed(batches, step, schedule, epoch % schedule.epochs, n_batches)
                 losses.append(_run_epoch(step, updates, batches) / n_batches)
                 _check_divergence(step.network, losses, schedule)
                 if checkpoint and checkpoint.is_due():
@@ -77,6 +79,14 @@ def train(
                 bar.update()
     compiled = updates[0] is not step
     return Outcome(losses, compiled, precision if compiled else "float32")
+
+
+def _annealed(
+    batches: Iterable[tuple[int, Batch]], step: Step, schedule: Schedule, epoch: int, n_batches: int
+) -> Iterator[tuple[int, Batch]]:
+    for number, batch in enumerate(batches):
+        step.learning_rate.fill_(schedule.learning_rate * (1 - (epoch + number / n_batches) / schedule.epochs))
+        yield batch
 
 
 def _run_epoch(step: Step, updates: list[Update], batches: Iterable[tuple[int, Batch]]) -> float:

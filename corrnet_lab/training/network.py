@@ -22,7 +22,9 @@ class Network(nn.Module, ABC):
     # The names of any weights that take plain gradient steps, whatever the optimiser.
     plain_sgd: ClassVar[tuple[str, ...]] = ()
     # False for a loss whose shapes depend on the batch's values. It then never compiles.
-    traceable: ClassVar[bool] = True
+    traceable: bool = True
+    # Whether the learning rate falls in a straight line to 0 over the fit.
+    anneals: ClassVar[bool] = False
     # A longer gradient is shortened to this length.
     max_gradient_norm: ClassVar[float | None] = None
 

@@ -35,6 +35,7 @@ class Multi30k(WithImages, WithVectors):
         images: "flickr8k" for the derived features of a quarter of the photos, a file or folder of your own, or
             None for no images. Whatever the model, training uses only the photos that have features.
         network: The timm model for a folder of pictures.
+        pairings: In task 2, with how many of its photo's descriptions in the other language each one trains.
     """
 
     gives: ClassVar[type[Data]] = Matching
@@ -43,12 +44,14 @@ class Multi30k(WithImages, WithVectors):
     text: str = "vectors"
     images: str | None = SUBSET
     network: str = NETWORK
+    pairings: int = 1
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.check_images()
         checks.one_of("task", self.task, 1, 2)
         checks.one_of("language", self.language, *["de", "fr"][: 3 - self.task])
+        checks.integer("pairings", self.pairings, 1, maximum=5 if self.task == 2 else 1)
         checks.one_of("text", self.text, "vectors", "tokens")
         if (self.language, self.text, self.vectors) == ("fr", "vectors", None):
             raise CorrNetLabError("There are no French vectors. Set dataset.vectors, or dataset.text=tokens.")
@@ -87,11 +90,22 @@ class Multi30k(WithImages, WithVectors):
 
         note = f"Every row trains on the same {pictured.sum():,} of {len(pictured):,} photos, those that have features."
         return Matching(
-            Split(views + [np.tile(view, (len(rounds), 1)) for view in images]),
+            Split(self._in_all_pairings(views + [np.tile(view, (len(rounds), 1)) for view in images], pictured.sum())),
             self.languages,
             *(list(map(pairs, split)) for split in held_out),
             note=None if pictured.all() else note,
         )
+
+    def _in_all_pairings(self, views: list[Any], n_photos: int) -> list[Any]:
+        """The rows again for each further pairing, with the second language's moved on by one description."""
+        if self.pairings == 1:
+            return views
+        rows = np.arange(views[0].shape[0])
+        moved = np.concatenate([np.roll(rows, turn * n_photos) for turn in range(self.pairings)])
+        orders = [moved if view == 1 else np.tile(rows, self.pairings) for view in range(len(views))]
+        return [
+            own.take(order) if isinstance(own, Corpus) else own[order] for own, order in zip(views, orders, strict=True)
+        ]
 
     def _images(self, count: int) -> tuple[np.ndarray, list[np.ndarray]]:
         """Which training photos are used, and their view if there is one."""

@@ -1,0 +1,1 @@
+"""CorrNetPlus, which draws partners together and pushes all other rows apart."""

@@ -1,0 +1,166 @@
+import math
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+
+from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models import scaling
+from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.contrastive.batches import Bags, NoisyPool, nearest_rows
+from corrnet_lab.models.contrastive.network import RIDGE, ContrastiveNetwork
+from corrnet_lab.models.neural import NeuralModel
+from corrnet_lab.models.projection import CanonicalProjection
+from corrnet_lab.models.views import check_paired
+from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
+from corrnet_lab.numerics.canonical import solve_cca, solve_gcca
+from corrnet_lab.numerics.columns import regression
+from corrnet_lab.training.batches import Pool, RowSource
+from corrnet_lab.training.network import Network
+
+# A binary view with at least so many columns is a bag of words.
+BAG_COLUMNS = 500
+MAX_WALKED_ROWS = 200_000
+DECODER_ROWS = 50_000
+MIN_TEMPERATURE = 0.025
+
+
+@settings
+class CorrNetPlus(NeuralModel, CanonicalProjection):
+    """Our successor to CorrNet, for any number of views. docs/corrnet-plus.md has its objective and its sources.
+
+    Each view has an encoder. For each pair of views, a row must pick its partner out of the batch by cosine
+    (InfoNCE), so that rows which do not match are pushed apart and units gain nothing by copying each other.
+
+    Args:
+        hidden: The widths of each encoder's hidden layers. With none, a bag's code is a sum of word vectors.
+        epochs: "auto" is 20, or enough for 500 updates.
+        temperature: Divides the cosines. A low one separates items, and a high one broader classes.
+        masking: The share of a row's columns, or of a bag's words, that each training step hides.
+        walk: Take a row's partner from so many random steps away, among each item's ten nearest. That groups
+            similar items, which helps a classifier and harms retrieval.
+        corr_weight: Also reward the sum of the outputs' canonical correlations, with this weight.
+        unit_length: Whether the encoders' outputs are scaled to length 1.
+        weighting: A number adds a linear CCA of the outputs, weighted as in `CanonicalProjection`.
+
+    The "auto" optimiser is Adam, whose rate falls to 0 from 0.003. The other settings are those of `NeuralModel`.
+    """
+
+    n_fit_views = None
+    uses_unpaired = True
+    aligns_outputs = True
+
+    n_components: int = 50
+    hidden: Sequence[int] = (512, 512)
+    epochs: int | str = AUTO
+    batch_size: int | str = 500
+    _: KW_ONLY
+    temperature: float = 0.15
+    masking: float = 0.1
+    walk: int = 0
+    corr_weight: float = 0.0
+    unit_length: bool = True
+
+    @property
+    def has_word_vectors(self) -> bool:  # type: ignore[override]
+        return not self.hidden
+
+    def check_params(self) -> None:
+        super().check_params()
+        checks.widths("hidden", self.hidden)
+        CanonicalProjection.check_params(self)
+        checks.positive("temperature", self.temperature)
+        if self.temperature < MIN_TEMPERATURE:
+            raise CorrNetLabError(f"temperature={self.temperature} would underflow. Use {MIN_TEMPERATURE} or more.")
+        checks.decay("masking", self.masking)
+        checks.integer("walk", self.walk, 0)
+        checks.non_negative("corr_weight", self.corr_weight)
+        checks.one_of("unit_length", self.unit_length, True, False)
+
+    def reconstruct(self, views: Any) -> list[np.ndarray]:
+        """All views in their own units: the mean of the linear predictions from each given view's code."""
+        matrices = enumerate(self.checked(views))
+        given = {view: self._outputs(matrix, view) for view, matrix in matrices if matrix is not None}
+        check_paired(views, list(given.values()), min_rows=1)
+        return [
+            np.mean(
+                [
+                    codes @ self.decoders_[view][target][1:] + self.decoders_[view][target][0]
+                    for view, codes in given.items()
+                ],
+                axis=0,
+            )
+            for target in range(self.n_views)
+        ]
+
+    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
+        widths = zip(kinds, self.n_features_per_view_, strict=True)
+        return {
+            "sizes": [*map(int, self.hidden), int(self.n_components)],
+            "bags": [kind == scaling.BINARY and width >= BAG_COLUMNS for kind, width in widths],
+            "standardize": [kind not in scaling.FILLS_UNIT for kind in kinds],
+            "optimizer": self._chosen("optimizer", "adam"),
+            "learning_rate": float(self._chosen("learning_rate", 0.003)),
+            "temperature": float(self.temperature),
+            "masking": float(self.masking),
+            "walk": int(self.walk),
+            "corr_weight": float(self.corr_weight),
+            "unit_length": self.unit_length,
+        }
+
+    def _auto_epochs(self, n_batches: int) -> int:
+        return max(20, math.ceil(500 / n_batches))
+
+    def _build(self) -> list[Network]:
+        return [ContrastiveNetwork(self.n_features_per_view_, self.recipe_)]
+
+    def _fit(self, data: FitInput) -> None:
+        if self.walk and (n_rows := data.views[0].shape[0]) > MAX_WALKED_ROWS:
+            raise CorrNetLabError(
+                f"walk={self.walk} compares all rows, so at most {MAX_WALKED_ROWS:,}; got {n_rows:,}."
+            )
+        super()._fit(data)
+        views = [matrix[:: math.ceil(matrix.shape[0] / DECODER_ROWS)] for matrix in data.views]
+        codes = [self._outputs(matrix, view) for view, matrix in enumerate(views)]
+        solve = solve_cca if len(codes) == 2 else solve_gcca
+        self._keep(solve(codes, RIDGE, True, self.n_components), self.n_components)
+        self.decoders_ = [[regression(own, target) for target in views] for own in codes]
+
+    def _pool(self, matrices: dict[int, Matrix], device: torch.device) -> Pool:
+        sources = [
+            self._source(matrices[view], view, device) if view in matrices else None for view in range(self.n_views)
+        ]
+        walk, neighbours = self.walk if len(matrices) > 1 else 0, np.empty(0)
+        if walk:
+            neighbours = nearest_rows([self._scaled(matrix, view) for view, matrix in matrices.items()])
+        return NoisyPool(sources, self._batch_rows(), self.masking, walk, neighbours)
+
+    def _source(self, matrix: Matrix, view: int, device: torch.device) -> RowSource:
+        return Bags(matrix, device) if self.recipe_["bags"][view] else self._rows(matrix, view, device)
+
+    def _scaled(self, matrix: Matrix, view: int) -> Matrix:
+        moments = self.moments_[view]
+        return map_rows(partial(scaling.standardize, moments=moments), matrix) if moments else matrix
+
+    def _check_collapse(self, views: list[Matrix]) -> None:
+        """Equal codes are the worst that this loss knows, so it cannot be drawn to them."""
+
+    def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
+        outputs = self._outputs(matrix, view)
+        return outputs if self.weighting == AUTO else self._project(outputs, view).astype(np.float32)
+
+    def _outputs(self, matrix: Matrix, view: int) -> np.ndarray:
+        if not self.recipe_["bags"][view]:
+            return map_rows(self._network_encoder(view), matrix)
+        network = self._trained_network()
+        bags = Bags(matrix, network.ridge.device)
+        blocks = (torch.arange(bags.count)[rows] for rows in row_blocks(bags.count, max(self.recipe_["sizes"])))
+        return np.concatenate([network.encode(bags.take(rows), view).cpu().numpy() for rows in blocks])
+
+    def _word_matrix(self, view: int) -> np.ndarray:
+        return self.tensors_[f"encoders.{view}.projection"].copy()
