@@ -3,7 +3,7 @@
 import copy
 import warnings
 from dataclasses import KW_ONLY
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -30,6 +30,9 @@ class CanonicalProjection(MultiViewModel):
         canonical_correlations_: The maximised values, on the training rows. They overstate the truth
             when rows are few; `score` on held-out rows does not.
     """
+
+    # Whether the published codes are the outputs themselves. The linear CCA then applies only with a `weighting`.
+    aligns_outputs: ClassVar[bool] = False
 
     _: KW_ONLY
     weighting: float | str = AUTO

@@ -64,6 +64,11 @@ def solve_gcca(views: Sequence[Matrix], reg: float, standardize: bool, limit: in
     return _in_columns(spaces, whiteners, rotations, (values[kept] / (len(views) - 1)).clip(max=1))
 
 
+def solve_shared(views: Sequence[Matrix], reg: float, standardize: bool, limit: int) -> Canonical:
+    """What all views share, with none of them a condition: CCA of two, and GCCA of more."""
+    return (solve_cca if len(views) == 2 else solve_gcca)(views, reg, standardize, limit)
+
+
 def explained_shares(views: Sequence[Matrix], reg: float) -> list[float]:
     """How much of the first and of the second view's total variance a regression on the third explains."""
     third = _Space(views[2], standardize=True)

@@ -89,9 +89,11 @@ class Results:
         for place in self.experiment.places():
             parts = [cells[place.row, part, place.x] for part in self.experiment.columns[place.measure].mean_of]
             rivals = [cells[row, place.measure, place.x] for row in self.experiment.rows[place.row].less]
-            cells[place.row, place.measure, place.x] = (
-                _difference(rivals, place) if rivals else _mean_of(parts, place) if parts else self._cell(place)
-            )
+            if rivals:
+                cell = _difference(rivals, place)
+            else:
+                cell = _combined(parts, place, statistics.fmean) if parts else self._cell(place)
+            cells[place.row, place.measure, place.x] = cell
         return list(cells.values())
 
     def label(self, row: str) -> str:
@@ -143,10 +145,6 @@ class Results:
 def _texts(key: str, cells: list[Cell]) -> list[str]:
     examples = (record.get("examples") or {} for cell in cells for record in cell.records)
     return sorted({each[key] for each in examples if key in each})
-
-
-def _mean_of(parts: list[Cell], place: Place) -> Cell:
-    return _combined(parts, place, statistics.fmean)
 
 
 def _difference(rivals: list[Cell], place: Place) -> Cell:

@@ -18,7 +18,7 @@ from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.projection import CanonicalProjection
 from corrnet_lab.models.views import check_paired
 from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
-from corrnet_lab.numerics.canonical import solve_cca, solve_gcca
+from corrnet_lab.numerics.canonical import solve_shared
 from corrnet_lab.numerics.columns import regression
 from corrnet_lab.training.batches import Pool, RowSource
 from corrnet_lab.training.network import Network
@@ -43,7 +43,7 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         temperature: Divides the cosines. A low one separates items, and a high one broader classes.
         masking: The share of a row's columns, or of a bag's words, that each training step hides.
         walk: Take a row's partner from so many random steps away, among each item's ten nearest. That groups
-            similar items, which helps a classifier and harms retrieval.
+            similar items, which helps a classifier.
         corr_weight: Also reward the sum of the outputs' canonical correlations, with this weight.
         unit_length: Whether the encoders' outputs are scaled to length 1.
         weighting: A number adds a linear CCA of the outputs, weighted as in `CanonicalProjection`.
@@ -127,8 +127,7 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         super()._fit(data)
         views = [matrix[:: math.ceil(matrix.shape[0] / DECODER_ROWS)] for matrix in data.views]
         codes = [self._outputs(matrix, view) for view, matrix in enumerate(views)]
-        solve = solve_cca if len(codes) == 2 else solve_gcca
-        self._keep(solve(codes, RIDGE, True, self.n_components), self.n_components)
+        self._keep(solve_shared(codes, RIDGE, True, self.n_components), self.n_components)
         self.decoders_ = [[regression(own, target) for target in views] for own in codes]
 
     def _pool(self, matrices: dict[int, Matrix], device: torch.device) -> Pool:

@@ -115,9 +115,6 @@ class CanonicalTowerModel(TowerModel, CanonicalProjection):
         reg: The ridge on the outputs' covariances.
     """
 
-    # Whether the published codes are the outputs themselves. The linear CCA then applies only with a `weighting`.
-    aligns_outputs: ClassVar[bool] = False
-
     _: KW_ONLY
     reg: float = 1e-4
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.projection import AUTO_COMPONENTS, CanonicalProjection
+from corrnet_lab.models.scaling import moments_of, standardize
 from corrnet_lab.numerics.blocks import dense
-from corrnet_lab.numerics.canonical import solve_cca, solve_gcca
-from corrnet_lab.numerics.columns import column_moments, reciprocal, unit_correlations
+from corrnet_lab.numerics.canonical import solve_shared
+from corrnet_lab.numerics.columns import unit_correlations
 from corrnet_lab.tasks.own.sample import Sample, limited
 
 TRAINING_ROWS = 50_000
@@ -21,7 +22,7 @@ def codes_of(model: MultiViewModel, views: list[Any]) -> list[np.ndarray]:
 
 def is_ordered(model: MultiViewModel) -> bool:
     """Whether its codes are canonical components already."""
-    return isinstance(model, CanonicalProjection) and not getattr(model, "aligns_outputs", False)
+    return isinstance(model, CanonicalProjection) and not model.aligns_outputs
 
 
 def mean_correlations(codes: list[np.ndarray]) -> np.ndarray:
@@ -43,8 +44,8 @@ class Components:
         self.means = [own.mean(axis=0, dtype=np.float64) for own in codes]
         self.slopes: list[np.ndarray] = []
         if model.removes_condition:
-            self.condition_moments = column_moments([self._condition(views)])
-            given = self._standard_condition(views)
+            self.condition_moments = moments_of([condition := self._condition(views)])
+            given = standardize(condition, self.condition_moments)
             self.slopes = [np.linalg.lstsq(given, own)[0] for own in self.centred(codes)]
         self.weights = self._rotations(self.residuals(codes, views))
 
@@ -58,7 +59,7 @@ class Components:
     def residuals(self, codes: list[np.ndarray], views: list[Any]) -> list[np.ndarray]:
         if not self.slopes:
             return self.centred(codes)
-        given = self._standard_condition(views)
+        given = standardize(self._condition(views), self.condition_moments)
         return [own - given @ slopes for own, slopes in zip(self.centred(codes), self.slopes, strict=True)]
 
     def _rotations(self, codes: list[np.ndarray]) -> list[np.ndarray]:
@@ -69,14 +70,8 @@ class Components:
         if len(codes) == 1:
             return [np.eye(width, size)]
         # A ridge of one row's share for each unit keeps faint directions from fitting the training rows by chance.
-        solve = solve_cca if len(codes) == 2 else solve_gcca
-        return [
-            np.pad(own, [(0, 0), (0, size - own.shape[1])]) for own in solve(codes, width / n_rows, False, size).weights
-        ]
+        weights = solve_shared(codes, width / n_rows, False, size).weights
+        return [np.pad(own, [(0, 0), (0, size - own.shape[1])]) for own in weights]
 
     def _condition(self, views: list[Any]) -> np.ndarray:
         return dense(self.model.checked([None, None, views[2]])[2])
-
-    def _standard_condition(self, views: list[Any]) -> np.ndarray:
-        mean, std = self.condition_moments
-        return (self._condition(views) - mean) * reciprocal(std)
