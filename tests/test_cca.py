@@ -7,8 +7,9 @@ from samples import assert_same, paired
 from scipy import sparse
 from sklearn import cross_decomposition
 
-from corrnet_lab import CCA, CorrNetLabError, adapt
+from corrnet_lab import CCA, GCCA, PCCA, CorrNetLabError, adapt
 from corrnet_lab.numerics.columns import unit_correlations
+from corrnet_lab.numerics.covariance import covariances
 
 seeds = st.integers(0, 10_000)
 
@@ -104,3 +105,24 @@ def test_overflow_is_an_error_and_not_a_nan():
     x, y = paired()
     with pytest.raises(CorrNetLabError, match="overflows"):
         CCA().fit([x * 1e200, y])
+
+
+@pytest.mark.parametrize("model_class", [CCA, PCCA, GCCA])
+@pytest.mark.parametrize("widths", [(7, 5, 2), (70, 50, 2)], ids=["tall", "wide"])
+def test_a_ridge_path_is_a_fit_for_each_ridge(model_class, widths):
+    views, ridges = model_class().own_views(paired(40, widths)), [1e-5, 1e-3, 1]
+    path = list((model := model_class(2)).ridge_path(views, ridges))
+    assert [each.reg for each in path] == ridges
+    assert not hasattr(model, "weights_")
+    for each in path:
+        alone = model_class(2, each.reg).fit(views)
+        assert_same(each.weights_ + each.loadings_, alone.weights_ + alone.loadings_)
+
+
+@given(st.integers(0, 1000), st.booleans())
+def test_the_covariances_of_sparse_views_are_numpys(seed, with_an_offset):
+    views = [sparse.random_array((200, 100), density=0.01, rng=seed + view).toarray() for view in range(2)]
+    views[0][:, 0] += 1e8 * with_an_offset
+    found = covariances([sparse.csr_array(view) for view in views])
+    assert_same([np.block(found.blocks)], [np.cov(np.hstack(views).T)], 1e-9)
+    assert_same(found.means, [view.mean(axis=0) for view in views], 1e-12)

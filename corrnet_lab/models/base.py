@@ -107,6 +107,15 @@ class MultiViewModel(BaseEstimator, ABC):
         With impute="mean", a NaN stands for its column's mean over the paired rows, now and in all later calls.
         `fit(X, Y)` is `fit([X, Y])`, for scikit-learn's sake; beside a list, `y` is ignored.
         """
+        model, data = self._begun(views, y, unpaired, impute, checkpoint)
+        model._fit(data)
+        self.__dict__.update(vars(model))
+        return self
+
+    def _begun(
+        self, views: Any, y: Any, unpaired: Any, impute: str | None, checkpoint: str | Path | None
+    ) -> tuple[Self, FitInput]:
+        """A copy that knows its columns, and what it is to fit. A failure then leaves this model as it was."""
         self.check_params()
         checks.one_of("impute", impute, None, "mean")
         check_list(views := as_list(views, y), self.n_fit_views or 2, self.n_fit_views)
@@ -116,7 +125,6 @@ class MultiViewModel(BaseEstimator, ABC):
         for index, matrix in enumerate(matrices[: self.n_encoded]):
             if not _varies(matrix):
                 raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
-        # Fitting a copy means that a failure leaves this model as it was.
         model = copy.copy(self)
         model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
         model.feature_names_per_view_ = [column_names(view) for view in views]
@@ -124,9 +132,7 @@ class MultiViewModel(BaseEstimator, ABC):
         model.text_views_ = [isinstance(view, Corpus) for view in views]
         alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
-        model._fit(FitInput(list(views), matrices, alone, path, corpora_in(views), texts))
-        self.__dict__.update(vars(model))
-        return self
+        return model, FitInput(list(views), matrices, alone, path, corpora_in(views), texts)
 
     def transform(self, views: Any) -> list[Any]:
         """The codes of each view, computed from that view alone. Views after the second may be left out.

@@ -1,6 +1,7 @@
 """Regularised canonical correlation analysis, with its partial and generalised forms, solved directly in float64."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -31,54 +32,69 @@ class Canonical(NamedTuple):
     loadings: list[np.ndarray] | None = None
 
 
-def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True, limit: int | None = None) -> Canonical:
-    """The ridge is `reg` times each column's variance or, unless `standardize`, the view's mean variance.
+class Problem:
+    """The costly part of a fit, which does not depend on the ridge: the views' covariances and their axes.
 
-    Any third view is regressed out of the first two.
+    The ridge is `reg` times each column's variance or, unless `standardize`, the view's mean variance.
     """
-    spaces = [_Space(view, standardize) for view in views]
-    moments = covariances([space.rows for space in spaces])
-    if len(views) == 3:
-        ridge = min(reg, MAX_REGRESSION_RIDGE)
-        moments = _given_the_third(moments, spaces.pop().whitener(moments.means[2], moments.within[2], ridge))
-    whiteners = _whiteners(spaces, moments, reg)
-    rotations, correlations = strongest_pairs(whiteners[0].T @ moments.between @ whiteners[1], limit)
-    return _in_columns(spaces, whiteners, rotations, correlations)
+
+    def __init__(self, views: Sequence[Matrix], standardize: bool = True) -> None:
+        self.spaces = [_Space(view, standardize) for view in views]
+        self.moments = covariances([space.rows for space in self.spaces])
+        self._by_ridge: dict[float | None, tuple[Covariances, list[_Axes]]] = {}
+
+    def cca(self, reg: float, limit: int | None = None) -> Canonical:
+        """Any third view is regressed out of the first two."""
+        moments, axes = self._measured(min(reg, MAX_REGRESSION_RIDGE) if len(self.spaces) == 3 else None)
+        whiteners = [own.whitener(reg) for own in axes]
+        rotations, correlations = strongest_pairs(whiteners[0].T @ moments.between @ whiteners[1], limit)
+        return _in_columns(axes, whiteners, rotations, correlations)
+
+    def gcca(self, reg: float, limit: int) -> Canonical:
+        moments, axes = self._measured(None)
+        whiteners = [own.whitener(reg) for own in axes]
+        edges = np.cumsum([0, *(white.shape[1] for white in whiteners)])
+        # Each view's own block is the identity. Leaving those out lowers every eigenvalue by 1.
+        shared = np.zeros((edges[-1], edges[-1]))
+        for j, i in combinations(range(len(axes)), 2):  # eigh reads only the lower triangle
+            shared[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] = (
+                whiteners[i].T @ moments.blocks[i][j] @ whiteners[j]
+            )
+        values, vectors = linalg.eigh(shared, subset_by_index=[max(len(shared) - limit, 0), len(shared) - 1])
+        kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
+        rotations = np.split(vectors[:, kept] * np.sqrt(1 + values[kept]), edges[1:-1])
+        return _in_columns(axes, whiteners, rotations, (values[kept] / (len(axes) - 1)).clip(max=1))
+
+    def _measured(self, regression_ridge: float | None) -> tuple[Covariances, list["_Axes"]]:
+        if regression_ridge not in self._by_ridge:
+            moments = self.moments
+            if regression_ridge is not None:
+                moments = _given_the_third(moments, self.spaces[2], regression_ridge)
+            self._by_ridge[regression_ridge] = moments, list(map(_Axes, self.spaces, moments.means, moments.within))
+        return self._by_ridge[regression_ridge]
 
 
-def solve_gcca(views: Sequence[Matrix], reg: float, standardize: bool, limit: int) -> Canonical:
-    spaces = [_Space(view, standardize) for view in views]
-    moments = covariances([space.rows for space in spaces])
-    whiteners = _whiteners(spaces, moments, reg)
-    # Each view's own block is the identity. Leaving those out lowers every eigenvalue by 1.
-    shared = np.block(
-        [
-            [(i != j) * (first.T @ moments.blocks[i][j] @ second) for j, second in enumerate(whiteners)]
-            for i, first in enumerate(whiteners)
-        ]
-    )
-    values, axes = linalg.eigh(shared, subset_by_index=[max(len(shared) - limit, 0), len(shared) - 1])
-    kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
-    edges = np.cumsum([white.shape[1] for white in whiteners[:-1]])
-    rotations = np.split(axes[:, kept] * np.sqrt(1 + values[kept]), edges)
-    return _in_columns(spaces, whiteners, rotations, (values[kept] / (len(views) - 1)).clip(max=1))
+def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True, limit: int | None = None) -> Canonical:
+    return Problem(views, standardize).cca(reg, limit)
 
 
 def solve_shared(views: Sequence[Matrix], reg: float, standardize: bool, limit: int) -> Canonical:
     """What all views share, with none of them a condition: CCA of two, and GCCA of more."""
-    return (solve_cca if len(views) == 2 else solve_gcca)(views, reg, standardize, limit)
+    problem = Problem(views, standardize)
+    return (problem.cca if len(views) == 2 else problem.gcca)(reg, limit)
 
 
 def explained_shares(views: Sequence[Matrix], reg: float) -> list[float]:
     """How much of the first and of the second view's total variance a regression on the third explains."""
     third = _Space(views[2], standardize=True)
     moments = covariances([*views[:2], third.rows])
-    left = _given_the_third(moments, third.whitener(moments.means[2], moments.within[2], reg))
+    left = _given_the_third(moments, third, reg)
     return [float(1 - np.trace(left.within[view]) / np.trace(moments.within[view])) for view in (0, 1)]
 
 
-def _given_the_third(moments: Covariances, whitener: np.ndarray) -> Covariances:
+def _given_the_third(moments: Covariances, third: "_Space", reg: float) -> Covariances:
     """The covariances of the first two views' residuals."""
+    whitener = _Axes(third, moments.means[2], moments.within[2]).whitener(reg)
     explained = [row[2] @ whitener for row in moments.blocks[:2]]
     left = [[moments.blocks[i][j] - explained[i] @ explained[j].T for j in (0, 1)] for i in (0, 1)]
     # What is left of a column that the third view determines is rounding error, which scaling would magnify.
@@ -86,17 +102,13 @@ def _given_the_third(moments: Covariances, whitener: np.ndarray) -> Covariances:
     return Covariances(moments.means[:2], [[left[i][j] * np.outer(kept[i], kept[j]) for j in (0, 1)] for i in (0, 1)])
 
 
-def _whiteners(spaces: list["_Space"], moments: Covariances, reg: float) -> list[np.ndarray]:
-    return [space.whitener(moments.means[view], moments.within[view], reg) for view, space in enumerate(spaces)]
-
-
 def _in_columns(
-    spaces: list["_Space"], whiteners: list[np.ndarray], rotations: list[np.ndarray], correlations: np.ndarray
+    axes: list["_Axes"], whiteners: list[np.ndarray], rotations: list[np.ndarray], correlations: np.ndarray
 ) -> Canonical:
-    weights = [space.to_columns(white @ turn) for space, white, turn in zip(spaces, whiteners, rotations, strict=True)]
-    weights = with_fixed_signs(weights, spaces[0].std)
-    loadings = [space.loadings(own) for space, own in zip(spaces, weights, strict=True)]
-    return Canonical([space.mean for space in spaces], weights, correlations, loadings)
+    weights = [own.to_columns(white @ turn) for own, white, turn in zip(axes, whiteners, rotations, strict=True)]
+    weights = with_fixed_signs(weights, axes[0].std)
+    loadings = [own.loadings(matrix) for own, matrix in zip(axes, weights, strict=True)]
+    return Canonical([own.mean for own in axes], weights, correlations, loadings)
 
 
 def principal_axes(matrix: np.ndarray, tolerance: float = RANK_TOLERANCE) -> tuple[np.ndarray, np.ndarray]:
@@ -137,31 +149,40 @@ class _Space:
         self.basis: np.ndarray | None = None
         if view.shape[1] > view.shape[0]:
             self.mean, self.std = column_moments([view])
-            basis, triangle = np.linalg.qr(((dense(view) - self.mean) * self._gain()).T)
-            self.basis, self.rows = self._gain()[:, None] * basis, triangle.T
+            scaled = ((dense(view) - self.mean) * self.gain(self.std)).T
+            self.basis, triangle = linalg.qr(scaled, overwrite_a=True, mode="economic", check_finite=False)
+            self.rows = triangle.T
+
+    def gain(self, std: np.ndarray) -> np.ndarray:
+        return reciprocal(std if self.standardize else np.sqrt(np.mean(std**2)) * (std > 0))
+
+
+class _Axes:
+    """A view's principal axes, given its mean and covariance in the coordinates of its space."""
+
+    def __init__(self, space: _Space, mean: np.ndarray, covariance: np.ndarray) -> None:
+        self.basis, self.covariance = space.basis, covariance
+        wide = space.basis is not None
+        self.mean, self.std = (space.mean, space.std) if wide else (mean, spread(mean, covariance.diagonal()))
+        self.gain = space.gain(self.std)[:, None]
+        scale = np.ones((1, 1)) if wide else self.gain  # a basis is already of the scaled columns
+        self.variances, axes = principal_axes(scale * covariance * scale.T)
+        self.axes = scale * axes
+
+    def whitener(self, reg: float) -> np.ndarray:
+        return self.axes / np.sqrt(self.variances + reg)
+
+    def to_columns(self, directions: np.ndarray) -> np.ndarray:
+        return directions if self.basis is None else self.gain * (self.basis @ directions)
 
     def loadings(self, weights: np.ndarray) -> np.ndarray:
         if self.basis is None:
             covariances = self.covariance @ weights
         else:
-            back = self.basis * reciprocal(self._gain())[:, None] ** 2  # from the coordinates to the centred columns
-            covariances = back @ (self.covariance @ (back.T @ weights))
+            back = reciprocal(self.gain)
+            covariances = back * (self.basis @ (self.covariance @ (self.basis.T @ (back * weights))))
         spreads = np.sqrt(np.einsum("ij,ij->j", weights, covariances).clip(min=0))
         return covariances * np.outer(reciprocal(self.std), reciprocal(spreads))
-
-    def whitener(self, mean: np.ndarray, covariance: np.ndarray, reg: float) -> np.ndarray:
-        self.covariance = covariance
-        if self.basis is not None:
-            return whitener(covariance, reg)
-        self.mean, self.std = mean, spread(mean, covariance.diagonal())
-        gain = self._gain()
-        return gain[:, None] * whitener(gain[:, None] * covariance * gain, reg)
-
-    def to_columns(self, directions: np.ndarray) -> np.ndarray:
-        return directions if self.basis is None else self.basis @ directions
-
-    def _gain(self) -> np.ndarray:
-        return reciprocal(self.std if self.standardize else np.sqrt(np.mean(self.std**2)) * (self.std > 0))
 
 
 def _check_size(n_rows: int, n_columns: int) -> None:

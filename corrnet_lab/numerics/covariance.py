@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from scipy import sparse
 
 from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 
 # Blocks are tall enough that the product, not adding it to the total, takes the time.
 MIN_BLOCK_ROWS = 4096
+MAX_SPARSE_SHARE, MAX_FILLED_SHARE = 0.03, 0.99
+
+Features: TypeAlias = Callable[[np.ndarray, int], np.ndarray]
 
 
 class Covariances(NamedTuple):
@@ -27,14 +31,38 @@ class Covariances(NamedTuple):
         return self.blocks[0][1]
 
 
-def covariances(
-    views: Sequence[Matrix], features: Callable[[np.ndarray, int], np.ndarray] = lambda rows, view: rows
-) -> Covariances:
+def covariances(views: Sequence[Matrix], features: Features | None = None) -> Covariances:
     """Of the views' columns, or of `features(rows, view)`, which then never exist for all rows at once."""
+    if features is None and all(map(_is_thin, views)):
+        joint = sparse.hstack(views, "csr", np.float64)
+        origins = [np.zeros(view.shape[1]) for view in views]
+        total, scatter = joint.sum(axis=0), (joint.T @ joint).toarray()
+    else:
+        origins, total, scatter = _deviation_sums(views, features or (lambda rows, view: rows))
+    n_rows, parts = views[0].shape[0], _parts(origins)
+    with np.errstate(over="ignore", invalid="ignore"):
+        scatter -= np.outer(total, total / n_rows)
+    scatter /= n_rows - 1
+    means = [origin + total[part] / n_rows for origin, part in zip(origins, parts, strict=True)]
+    return Covariances(means, [[scatter[rows, columns] for columns in parts] for rows in parts])
+
+
+def _is_thin(view: Matrix) -> bool:
+    """Whether a sparse product is faster, and loses nothing: a column with enough zeros has no large offset."""
+    if isinstance(view, np.ndarray) or view.nnz > MAX_SPARSE_SHARE * view.shape[0] * view.shape[1]:
+        return False
+    return np.bincount(view.indices, minlength=1).max() <= MAX_FILLED_SHARE * view.shape[0]
+
+
+def _parts(origins: list[np.ndarray]) -> list[slice]:
+    return [slice(*span) for span in pairwise(accumulate(map(len, origins), initial=0))]
+
+
+def _deviation_sums(views: Sequence[Matrix], features: Features) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+    """The first row, the sum of the deviations from it, and the sum of their outer products."""
     # Deviations from a real row are exactly 0 in a constant column, and small beside any offset.
     origins = [features(dense(view[:1]), index)[0].astype(np.float64) for index, view in enumerate(views)]
-    edges = list(accumulate(map(len, origins), initial=0))
-    n_rows, width, parts = views[0].shape[0], edges[-1], [slice(*span) for span in pairwise(edges)]
+    n_rows, width, parts = views[0].shape[0], sum(map(len, origins)), _parts(origins)
     total, scatter = np.zeros(width), np.zeros((width, width))
     buffer = np.empty((0, width))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -45,7 +73,4 @@ def covariances(
                 np.subtract(features(dense(view[rows]), index), origins[index], out=buffer[:, parts[index]])
             total += buffer.sum(axis=0)
             scatter += buffer.T @ buffer
-        scatter -= np.outer(total, total / n_rows)
-    scatter /= n_rows - 1
-    means = [origin + total[part] / n_rows for origin, part in zip(origins, parts, strict=True)]
-    return Covariances(means, [[scatter[rows, columns] for columns in parts] for rows in parts])
+    return origins, total, scatter

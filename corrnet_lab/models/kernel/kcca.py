@@ -1,10 +1,17 @@
+from functools import partial
+
 import numpy as np
+from scipy import linalg
 
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel
 from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.canonical import Canonical, principal_axes, strongest_pairs, with_fixed_signs
+from corrnet_lab.numerics.canonical import RANK_TOLERANCE, Canonical, strongest_pairs, with_fixed_signs
+
+# Keeps rounding error from making a scatter matrix indefinite.
+SMALLEST_RIDGE = 1e-15
+_solved = partial(linalg.solve_triangular, check_finite=False)
 
 
 class KCCA(LandmarkKernelModel):
@@ -25,18 +32,34 @@ class KCCA(LandmarkKernelModel):
 
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
         self.landmarks_ = [self._scaled(matrix, view) for view, matrix in enumerate(views)]
-        means, whitened, eigenvalues = zip(*map(self._whitened_components, range(self.n_views)), strict=True)
-        rotations, correlations = strongest_pairs(whitened[0].T @ whitened[1] / (len(means[0]) - 1), limit)
-        weights = [(rows / values) @ turn for rows, values, turn in zip(whitened, eigenvalues, rotations, strict=True)]
-        # Weights that sum to 0 also take a new row's own mean out of its kernel values.
-        return Canonical(list(means), with_fixed_signs([w - w.mean(axis=0) for w in weights]), correlations)
+        factors = [_Factor(self._kernel(rows, view), self.reg) for view, rows in enumerate(self.landmarks_)]
+        rotations, correlations = strongest_pairs(factors[0].whitened.T @ factors[1].whitened, limit)
+        weights = [factor.weights(rotation) for factor, rotation in zip(factors, rotations, strict=True)]
+        return Canonical([factor.mean for factor in factors], with_fixed_signs(weights), correlations)
 
-    def _whitened_components(self, view: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The kernel's column means, the training rows' whitened principal components, and their eigenvalues."""
-        kernel = self._kernel(self.landmarks_[view], view)
-        mean = kernel.mean(axis=0)
-        kernel -= mean
+
+class _Factor:
+    """A centred kernel matrix as G G', by a pivoted Cholesky decomposition, which is far cheaper than its eigenvectors.
+
+    The rows of G are the training rows' features, and `whitened` is G with its regularised scatter made white.
+    """
+
+    def __init__(self, kernel: np.ndarray, reg: float) -> None:
+        self.mean = kernel.mean(axis=0)
+        kernel -= self.mean
         kernel -= kernel.mean(axis=1, keepdims=True)
-        values, axes = principal_axes(kernel)
-        variances = values / (len(kernel) - 1)
-        return mean, axes * np.sqrt(values / (variances + self.reg * variances.sum())), values
+        total = np.trace(kernel)
+        factor, pivots, rank, _ = linalg.lapack.dpstrf(kernel.T, RANK_TOLERANCE * total, lower=True, overwrite_a=True)
+        features = np.tril(factor[:, :rank])
+        self.pivots, self.triangle = pivots[:rank] - 1, features[:rank]
+        scatter = features.T @ features
+        scatter.flat[:: rank + 1] += max(reg, SMALLEST_RIDGE) * total
+        self.root = linalg.cholesky(scatter.T, overwrite_a=True, check_finite=False)
+        self.whitened = _solved(self.root.T, features.T, lower=True).T[np.argsort(pivots)]
+
+    def weights(self, rotation: np.ndarray) -> np.ndarray:
+        """On a row's kernel values. Only the pivots' are needed to find its features."""
+        weights = np.zeros((len(self.mean), rotation.shape[1]))
+        weights[self.pivots] = _solved(self.triangle.T, _solved(self.root, rotation)) * np.sqrt(len(self.mean) - 1)
+        # Weights that sum to 0 also take a new row's own mean out of its kernel values.
+        return weights - weights.mean(axis=0)

@@ -1,11 +1,13 @@
+import copy
+from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY
+from typing import Any, Self
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.models.base import Encoder, FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
-from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.canonical import Canonical, solve_cca
+from corrnet_lab.numerics.canonical import Canonical, Problem
 
 
 @settings
@@ -35,12 +37,24 @@ class CCA(CanonicalProjection):
         checks.non_negative("reg", self.reg)
         checks.one_of("standardize", self.standardize, True, False)
 
-    def _fit(self, data: FitInput) -> None:
-        self._keep(solution := self._solve(data.views, component_limit(self.n_components)), self.n_components)
-        self.loadings_ = [self._padded(own) for own in solution.loadings or []]
+    def ridge_path(self, views: Any, ridges: Iterable[float], *, impute: str | None = None) -> Iterator[Self]:
+        """A fitted copy for each of `ridges`, as its `reg`. The rows are read once, so each costs little."""
+        for reg in (ridges := list(ridges)):
+            checks.non_negative("reg", reg)
+        model, data = self._begun(views, None, None, impute, None)
+        problem = Problem(data.views, self.standardize)
+        return (copy.copy(model).set_params(reg=reg)._solved(problem) for reg in ridges)
 
-    def _solve(self, views: list[Matrix], limit: int) -> Canonical:
-        return solve_cca(views, self.reg, self.standardize, limit)
+    def _fit(self, data: FitInput) -> None:
+        self._solved(Problem(data.views, self.standardize))
+
+    def _solved(self, problem: Problem) -> Self:
+        self._keep(solution := self._solve(problem, component_limit(self.n_components)), self.n_components)
+        self.loadings_ = [self._padded(own) for own in solution.loadings or []]
+        return self
+
+    def _solve(self, problem: Problem, limit: int) -> Canonical:
+        return problem.cca(self.reg, limit)
 
     def _encoder(self, view: int) -> Encoder:
         return lambda rows: self._project(rows, view)

@@ -1,6 +1,5 @@
 from corrnet_lab.models.linear.cca import CCA
-from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.canonical import Canonical, solve_gcca
+from corrnet_lab.numerics.canonical import Canonical, Problem
 
 
 class GCCA(CCA):
@@ -13,5 +12,5 @@ class GCCA(CCA):
 
     n_fit_views = None
 
-    def _solve(self, views: list[Matrix], limit: int) -> Canonical:
-        return solve_gcca(views, self.reg, self.standardize, limit)
+    def _solve(self, problem: Problem, limit: int) -> Canonical:
+        return problem.gcca(self.reg, limit)

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.base import clone
 
 from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.concatenation import Concatenation
 from corrnet_lab.models.kernel.base import KernelModel
 from corrnet_lab.models.linear.cca import CCA
@@ -113,14 +115,14 @@ def _best(model: Any, sample: Sample, name: str, values: Sequence[float]) -> flo
 
     measure, tolerance = (_matching, MATCHING_TOLERANCE) if name == "epochs" else (_correlation, 0.0)
 
-    def score(value: float) -> float:
-        candidate = clone(model).set_params(**{name: value})
-        return measure([(Components(train.fitted(candidate), train), held_out) for train, held_out in splits])
+    def score(fits: Sequence[MultiViewModel]) -> float:
+        return measure([(Components(fit, train), rows) for fit, (train, rows) in zip(fits, splits, strict=True)])
 
     with low_rank_allowed():
-        scores = list(map(score, values[:-1]))
+        in_turn = map(score, zip(*(train.fits(model, name, values) for train, _ in splits), strict=True))
+        scores = list(islice(in_turn, len(values) - 1))
         # The last is the longest fit or the heaviest ridge, and is tried only if the scores lead there.
-        scores += [score(values[-1])] if scores[-1] >= max(scores) - tolerance else []
+        scores += in_turn if scores[-1] >= max(scores) - tolerance else []
     return values[np.flatnonzero(np.array(scores) >= max(scores) - tolerance)[-1]]
 
 

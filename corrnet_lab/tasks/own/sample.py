@@ -1,5 +1,6 @@
 """Rows to learn from, and their division into folds."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,6 +10,7 @@ from sklearn.model_selection import GroupKFold
 
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.models.linear.cca import CCA
 from corrnet_lab.models.views import rows_of
 from corrnet_lab.text.corpus import Corpus
 
@@ -74,9 +76,17 @@ class Sample:
 
     def fitted(self, model: Any) -> MultiViewModel:
         """A fitted copy. Vocabularies, fill values and scales all come from these rows alone."""
-        views = [self._trimmed(view) if isinstance(view, Corpus) else view for view in self.views]
         unpaired = [rows for rows, _ in self.unpaired] if self.unpaired and model.uses_unpaired else None
-        return clone(model).fit(views, unpaired=unpaired, impute=self.impute)
+        return clone(model).fit(self._trimmed_views(), unpaired=unpaired, impute=self.impute)
+
+    def fits(self, model: Any, name: str, values: Sequence[float]) -> Iterator[MultiViewModel]:
+        """One for each value of a setting, made when it is asked for."""
+        if name == "reg" and isinstance(model, CCA):
+            return model.ridge_path(self._trimmed_views(), values, impute=self.impute)
+        return (self.fitted(clone(model).set_params(**{name: value})) for value in values)
+
+    def _trimmed_views(self) -> list[Any]:
+        return [self._trimmed(view) if isinstance(view, Corpus) else view for view in self.views]
 
     def _trimmed(self, corpus: Corpus) -> Corpus:
         if not self.max_words:
