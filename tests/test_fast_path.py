@@ -12,6 +12,7 @@ from reference import corrnet_loss, float64_weights
 from samples import NEURAL, assert_same, binary, in_unit_interval, paired, small
 
 from corrnet_lab import CorrNet
+from corrnet_lab.training import series
 from corrnet_lab.training.compiler import compile_step, compiling_pays
 from corrnet_lab.training.step import Step
 
@@ -27,8 +28,9 @@ UNIT = in_unit_interval(REAL)
         (UNIT, torch.float32, 1e-5),
         (UNIT, torch.bfloat16, 3e-2),
         ([binary(REAL)[0], REAL[1]], torch.float32, 1e-5),
+        (binary(REAL), torch.bfloat16, 3e-2),
     ],
-    ids=["authors float32", "authors bfloat16", "cross-entropy, linear and untied"],
+    ids=["authors float32", "authors bfloat16", "cross-entropy, linear and untied", "cross-entropy bfloat16"],
 )
 def test_a_compiled_step_descends_the_float64_gradient(views, products, tolerance):
     model = small(CorrNet, n_components=6).fit(views)
@@ -104,3 +106,12 @@ np.testing.assert_equal([fallen_back.tensors_, fallen_back.recipe_], [plain.tens
 def test_only_long_fits_compile():
     assert compiling_pays(n_steps=25_000, batch_size=100, n_weights=40_000)  # MNIST
     assert not compiling_pays(n_steps=1000, batch_size=100, n_weights=3300)  # the bundled digits
+
+
+def test_the_series_are_closer_than_bfloat16_can_tell():
+    inputs = torch.linspace(-100, 100, 100_001, requires_grad=True)
+    ours, exact = series.sigmoid(inputs), torch.sigmoid(inputs.double())
+    torch.testing.assert_close(ours.double(), exact, rtol=2**-9, atol=1e-8)
+    torch.testing.assert_close(*(torch.autograd.grad(each.sum(), inputs)[0] for each in (ours, exact)))
+    upper = torch.linspace(0.5, 1, 1001)
+    torch.testing.assert_close(series.log_from_half_to_one(upper), upper.log(), rtol=2**-9, atol=0)

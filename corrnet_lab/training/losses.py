@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.overrides import wrap_torch_function
 
 # Keeps the gradient finite for a unit that is constant over the batch.
 CORRELATION_EPSILON = 1e-8
@@ -33,6 +34,12 @@ def reconstruction_error(outputs: Tensor, target: Tensor, sigmoid: bool, cross_e
     return difference.square().sum() / (2 * len(target))
 
 
+@wrap_torch_function(lambda values: [values])
+def log_from_half_to_one(values: Tensor) -> Tensor:
+    """It has a name of its own so that a compiled step can put a series in its place."""
+    return values.log()
+
+
 class _CrossEntropy(torch.autograd.Function):
     """Summed binary cross-entropy of logits, with one exponential for both its value and its gradient.
 
@@ -44,7 +51,9 @@ class _CrossEntropy(torch.autograd.Function):
         probability = torch.sigmoid(logits)
         context.save_for_backward(probability - target)
         # softplus(z) = relu(z) - log(sigmoid(|z|)), whose logarithm never meets a value below a half.
-        return (logits.relu() - logits * target - torch.maximum(probability, 1 - probability).log()).sum()
+        return (
+            logits.relu() - logits * target - log_from_half_to_one(torch.maximum(probability, 1 - probability))
+        ).sum()
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:

@@ -8,9 +8,19 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
+from corrnet_lab.training import losses, series
+
+SERIES: dict[Callable, Callable] = {
+    torch.sigmoid: series.sigmoid,
+    losses.log_from_half_to_one: series.log_from_half_to_one,
+}
+
 
 class FastProducts(TorchFunctionMode):
-    """Multiplies in `dtype` inside `functional.linear`. Weights, activations and losses stay in float32."""
+    """Multiplies in `dtype` inside `functional.linear`. Weights, activations and losses stay in float32.
+
+    Beside bfloat16 products, a CPU also takes the `SERIES`.
+    """
 
     def __init__(self, dtype: torch.dtype) -> None:
         super().__init__()
@@ -19,6 +29,8 @@ class FastProducts(TorchFunctionMode):
     def __torch_function__(
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
     ) -> Any:
+        if self.dtype == torch.bfloat16 and func in SERIES and args[0].is_cpu:
+            return SERIES[func](*args)
         return (self._linear if func is functional.linear else func)(*args, **(kwargs or {}))
 
     def _linear(self, input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
