@@ -16,6 +16,7 @@ from corrnet_lab.runs.plan import Plan
 
 # These say where and how to run, and do not change what is measured.
 NEUTRAL = ("out", "results", "device", "workers")
+LAUNCHER_KEYS = ("hydra/launcher", "hydra.launcher.")
 
 
 class Expansion:
@@ -23,9 +24,15 @@ class Expansion:
 
     def __init__(self, overrides: list[str]) -> None:
         self.seeds: list | None = None
+        self.launcher: list[str] = []
         self.changes, self.shared, self.per_row = [], [], {}
         for text, override in zip(overrides, OverridesParser.create().parse_overrides(overrides), strict=True):
             key = override.key_or_group
+            if key.startswith(LAUNCHER_KEYS):
+                self.launcher.append(text)
+                continue
+            if key.startswith(("hydra/", "hydra.")):
+                raise CorrNetLabError(f"An experiment's runs are fixed, so {text!r} cannot apply. Only a launcher can.")
             if key not in NEUTRAL:
                 self.changes.append(text)
             if key == "seed":
@@ -40,7 +47,8 @@ class Expansion:
         self.unused = set(self.per_row)
         self._compose = cache(lambda *given: compose("config", list(given)))
         self._checksums: dict[str, dict[str, str]] = {}
-        self.config: DictConfig = self._compose(*(text for text in self.shared if text not in self.changes))
+        self.neutral = [text for text in self.shared if text not in self.changes]
+        self.config: DictConfig = self._compose(*self.neutral, *self.launcher)
 
     def plans(self, row: Sequence[str], seeds: list[int]) -> list[Plan]:
         """One plan for each seed, a single one where the seed changes nothing, or none for a language with no data."""

@@ -12,6 +12,7 @@ from corrnet_lab import checks
 from corrnet_lab.cli.bundled import CONF, EXPERIMENTS
 from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.explain import describe
+from corrnet_lab.cli.launching import launch_all
 from corrnet_lab.cli.planning import by_key
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.files import folder_of
@@ -99,7 +100,7 @@ def _measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[R
     }
     expansion.check_all_used()
     labelled = [(f"{name}: {key}", plan) for name in plans for key, seeds in plans[name].items() for plan in seeds]
-    records = _records(labelled, expansion.config.workers)
+    records = _records(labelled, expansion)
     return [
         Results(
             name,
@@ -111,9 +112,9 @@ def _measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[R
     ]
 
 
-def _records(labelled: Sequence[tuple[str, Plan]], workers: int | str) -> dict[str, Record]:
+def _records(labelled: Sequence[tuple[str, Plan]], expansion: Expansion) -> dict[str, Record]:
     """A record or an error for each plan, by the name of its run."""
-    checks.integer("workers", workers, 1, checks.AUTO)
+    checks.integer("workers", workers := expansion.config.workers, 1, checks.AUTO)
     labels = {plan.run_name: label for label, plan in labelled}
     plans = {plan.run_name: plan for _, plan in labelled}
     records = {name: record for name, plan in plans.items() if (record := store.stored_record(plan))}
@@ -121,7 +122,11 @@ def _records(labelled: Sequence[tuple[str, Plan]], workers: int | str) -> dict[s
     missing = sorted((plan for name, plan in plans.items() if name not in records), key=lambda p: p.config["seed"])
     print(f"{len(records)} runs are in the store and {len(missing)} are missing.", file=sys.stderr)
     if missing:
-        finished = run_all(missing, None if workers == checks.AUTO else int(workers), describe)
+        finished = (
+            launch_all(missing, [*expansion.neutral, *expansion.launcher])
+            if expansion.launcher
+            else run_all(missing, None if workers == checks.AUTO else int(workers), describe)
+        )
         for plan, record in tqdm(finished, total=len(missing), unit="run", smoothing=0, disable=None):
             records[plan.run_name] = record
             if "error" in record:

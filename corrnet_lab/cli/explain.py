@@ -9,11 +9,15 @@ from omegaconf.errors import OmegaConfBaseException
 
 from corrnet_lab.errors import CorrNetLabError, suggest
 
+EXTRAS = ("joblib", "submitit", "optuna")
+
 
 def explain(error: BaseException) -> str | None:
     """What went wrong and what to do, or None for a bug, which deserves its traceback."""
     if isinstance(error, MissingConfigException) and error.options:
-        group, _, name = str(error.missing_cfg_file).partition("/")
+        group, _, name = str(error.missing_cfg_file).rpartition("/")
+        if group.startswith("hydra/") and (extra := name.partition("_")[0]) in EXTRAS:
+            return f"There is no {group} {name!r}. It needs the extra corrnet-lab[{extra}]; this has {error.options}."
         return f"There is no {group} {name!r}. {suggest(name, error.options)}"
     if isinstance(error, OverrideParseException):
         return f"Cannot read {error.override!r}. Write NAME=VALUE, quoting ( ) = and accents: \"out='a (1)'\"."

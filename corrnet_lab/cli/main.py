@@ -66,14 +66,14 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 @hydra.main(config_path=str(CONF), config_name="config", version_base="1.3")
-def job(config: DictConfig) -> None:
+def job(config: DictConfig) -> float | None:
     if HydraConfig.get().mode == RunMode.MULTIRUN:
-        sweep_job(config)
-        return
+        return sweep_job(config)
     plan = plan_of(config, HydraConfig.get().overrides.task)
     record = run(plan)
     write_report(record, store.run_folder(plan))
     print(*summary(record), f"Run folder: {store.run_folder(plan)}", sep="\n")
+    return None
 
 
 def _log_to_stderr() -> None:

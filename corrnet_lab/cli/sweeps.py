@@ -4,13 +4,15 @@ Each job leaves its outcome in the sweep's folder, so the summary does not depen
 """
 
 import json
+import math
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.experimental.callback import Callback
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab.cli.explain import describe
 from corrnet_lab.cli.outcome import write_report
@@ -18,11 +20,12 @@ from corrnet_lab.cli.planning import by_key, plan_of
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.files import write_atomically
 from corrnet_lab.runs import store
+from corrnet_lab.runs.records import ERRORS
 from corrnet_lab.runs.runner import run
 
 
-def sweep_job(config: DictConfig) -> None:
-    """A failure is reported now, and stops no other job."""
+def sweep_job(config: DictConfig) -> float:
+    """What a sweeper should optimise. A failure is reported now, is the worst value, and stops no other job."""
     hydra, metrics = HydraConfig.get(), {}
     overrides, rank_by = list(hydra.overrides.task), str(config.rank_by or "")
     label = f"#{hydra.job.num} {' '.join(overrides)}"
@@ -42,9 +45,21 @@ def sweep_job(config: DictConfig) -> None:
         print(f"error: {label}: {describe(error)}", file=sys.stderr)
     outcome = {"overrides": by_key(overrides), "rank_by": rank_by, "metrics": metrics}
     write_atomically(Path(hydra.sweep.dir, "jobs", f"{hydra.job.num:06}.json"), json.dumps(outcome))
+    cost = metrics[rank_by] * (1 if rank_by.endswith(ERRORS) else -1) if rank_by in metrics else math.inf
+    # Whichever direction the sweeper is set to, it is led to the better settings.
+    return -cost if "maximize" in str(OmegaConf.select(cast(DictConfig, hydra), "sweeper.direction")) else cost
 
 
 class Summary(Callback):
+    def on_multirun_start(self, config: DictConfig, **others: Any) -> None:
+        if "optuna" not in config.hydra.sweeper._target_:
+            return
+        for override in OverridesParser.create().parse_overrides(list(config.hydra.overrides.task)):
+            if override.key_or_group == "seed" and override.is_sweep_override():
+                sys.exit("error: Optuna would search for the luckiest seed. Give one seed=.")
+        if not config.rank_by:
+            sys.exit("error: This task has no validation score for Optuna to optimise.")
+
     def on_multirun_end(self, config: DictConfig, **others: Any) -> None:
         from corrnet_lab.reports import sweep  # pandas is too slow an import for a single run
 

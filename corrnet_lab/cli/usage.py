@@ -23,6 +23,7 @@ Settings
   seed=0  device=auto|cpu|cuda  out=outputs  results=results  model.NAME=VALUE  dataset.NAME=VALUE
   direction=en_de|de_en|en_fr|fr_en|en_es|es_en (document tasks)
   tuned=off  rank_by=val_METRIC (sweeps)  workers=auto (experiments)
+  hydra/launcher=joblib|submitit_slurm (sweeps and experiments)  hydra/sweeper=optuna
 
 CORRNET_DATA names folders to search for data before downloading. --hydra-help lists Hydra's own flags.
 """

@@ -6,9 +6,7 @@ from typing import Any
 import pandas as pd
 
 from corrnet_lab.reports.escaping import csv_text
-
-# Metrics with these endings are errors, of which less is better.
-ERRORS = ("_norm", "_mse")
+from corrnet_lab.runs.records import ERRORS
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,7 @@ def run_all(
 
     A worker has one thread: small products gain less from a second thread than from a second run.
     """
-    # Plans that share a fit go to one worker; a second one would only wait for its lock.
-    groups: dict[str, list[Plan]] = {}
-    for plan in plans:
-        groups.setdefault(plan.fit_name, []).append(plan)
+    groups = by_fit(plans)
     try:
         for finished in _in_workers(list(groups.values()), workers, describe):
             del groups[finished[0][0].fit_name]
@@ -40,15 +37,23 @@ def run_all(
             yield from finished
 
 
+def by_fit(plans: Sequence[Plan]) -> dict[str, list[Plan]]:
+    """Plans that share a fit go to one worker; a second one would only wait for its lock."""
+    groups: dict[str, list[Plan]] = {}
+    for plan in plans:
+        groups.setdefault(plan.fit_name, []).append(plan)
+    return groups
+
+
 def _in_workers(groups: list[list[Plan]], workers: int | None, describe: Callable) -> Iterator[Finished]:
     n_jobs = workers or max(2, min(joblib.cpu_count(), len(groups)))
     with warnings.catch_warnings(), joblib.parallel_config("loky", inner_max_num_threads=1):
         warnings.filterwarnings("ignore", "A worker stopped")  # loky renews a worker whose memory has grown
         parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
-        yield from parallel(joblib.delayed(_run_group)(group, describe) for group in groups)
+        yield from parallel(joblib.delayed(run_group)(group, describe) for group in groups)
 
 
-def _run_group(plans: list[Plan], describe: Callable[[Exception], str]) -> Finished:
+def run_group(plans: list[Plan], describe: Callable[[Exception], str]) -> Finished:
     os.environ["TQDM_DISABLE"] = "1"  # the terminal belongs to the parent's bar
     finished: Finished = []
     for plan in plans:

@@ -9,6 +9,8 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import write_atomically
 
 RECORD_FORMAT_VERSION = 1
+# Metrics with these endings are errors, of which less is better.
+ERRORS = ("_norm", "_mse")
 
 # A real line break never occurs inside a JSON string, so this matches no text.
 _NUMBER_LIST = re.compile(r"\[\n[-+.\de,\s]+\]")
