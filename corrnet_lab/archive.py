@@ -1,8 +1,9 @@
 """Nested lists and dicts of arrays in one safetensors file. Reading one runs no code."""
 
 import json
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -12,6 +13,8 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import write_atomically
 
 ARRAY = "$array"
+
+Migration: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 def write_archive(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:
@@ -32,7 +35,9 @@ def write_archive(path: Path, kind: str, version: int, content: dict[str, Any]) 
     write_atomically(path, save(arrays, metadata))
 
 
-def read_archive(path: Path, kind: str, version: int) -> dict[str, Any]:
+def read_archive(path: Path, kind: str, version: int, migrations: Sequence[Migration] = ()) -> dict[str, Any]:
+    """The last of `migrations` leads to `version` from the one before it, and so on backwards."""
+    readable = [str(version - age) for age in range(len(migrations), -1, -1)]
     if not path.is_file():
         raise CorrNetLabError(f"There is no {kind} file at '{path}'.")
     try:
@@ -40,14 +45,17 @@ def read_archive(path: Path, kind: str, version: int) -> dict[str, Any]:
             metadata = file.metadata() or {}
             if metadata.get("format") != f"corrnet-lab {kind}":
                 raise CorrNetLabError(f"'{path}' is a safetensors file, but not a corrnet-lab {kind}.")
-            if metadata["format_version"] != str(version):
+            if metadata["format_version"] not in readable:
                 raise CorrNetLabError(
                     f"'{path}' has format version {metadata['format_version']}, and this release reads "
                     f"version {version}. Upgrade corrnet-lab."
                 )
-            return json.loads(
+            content = json.loads(
                 metadata["content"],
                 object_hook=lambda item: file.get_tensor(item[ARRAY]) if ARRAY in item else item,
             )
-    except (SafetensorError, json.JSONDecodeError, KeyError) as error:
+        for migrate in migrations[readable.index(metadata["format_version"]) :]:
+            content = migrate(content)
+        return content
+    except (SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
         raise CorrNetLabError(f"'{path}' is damaged, or is not a corrnet-lab {kind} ({error}).") from error

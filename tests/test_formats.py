@@ -12,16 +12,18 @@ from texts import word_model_outputs
 from unusual import unusual_outputs
 
 from corrnet_lab import CCA, CorrNetLabError, load
-from corrnet_lab.archive import write_archive
+from corrnet_lab.archive import read_archive, write_archive
 from corrnet_lab.runs.records import read_record
 
 FIXTURES = Path(__file__).parent / "fixtures"
+VERSIONS = ["v1", "v2"]
 
 
 @pytest.mark.parametrize("model_class", MODELS)
-def test_a_version_1_model_gives_the_outputs_that_it_gave_when_saved(model_class):
-    model = load(FIXTURES / "v1" / f"{model_class.__name__}.safetensors")
-    expected = load_file(FIXTURES / "v1" / f"{model_class.__name__}.outputs.safetensors")
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_released_model_gives_the_outputs_that_it_gave_when_saved(model_class, version):
+    model = load(FIXTURES / version / f"{model_class.__name__}.safetensors")
+    expected = load_file(FIXTURES / version / f"{model_class.__name__}.outputs.safetensors")
     views = [expected["x"], expected["y"]]
     assert_same(model.transform(views), [expected["code_x"], expected["code_y"]], 1e-5)
     if "rebuilt_y" in expected:
@@ -29,11 +31,31 @@ def test_a_version_1_model_gives_the_outputs_that_it_gave_when_saved(model_class
 
 
 @pytest.mark.parametrize("model_class", WORD_MODELS + UNUSUAL)
-def test_a_version_1_model_of_other_views_gives_the_outputs_that_it_gave_when_saved(model_class):
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_released_model_of_other_views_gives_the_outputs_that_it_gave_when_saved(model_class, version):
     outputs_of = unusual_outputs if model_class in UNUSUAL else word_model_outputs
-    outputs = outputs_of(load(FIXTURES / "v1" / f"{model_class.__name__}.safetensors"))
-    expected = load_file(FIXTURES / "v1" / f"{model_class.__name__}.outputs.safetensors")
+    outputs = outputs_of(load(FIXTURES / version / f"{model_class.__name__}.safetensors"))
+    expected = load_file(FIXTURES / version / f"{model_class.__name__}.outputs.safetensors")
     assert_same([outputs[name] for name in expected], expected.values(), 1e-5)
+
+
+def test_a_version_1_corrnet_plus_of_bags_keeps_its_codes_and_says_what_it_was_trained_without(tmp_path):
+    model = load(FIXTURES / "v1" / "CorrNetPlus.bags.safetensors")
+    expected = load_file(FIXTURES / "v1" / "CorrNetPlus.bags.outputs.safetensors")
+    assert (model.weight_decay, model.stems) == (0, False)
+    model.save(tmp_path / "again")
+    for opened in (model, load(tmp_path / "again")):
+        assert_same(opened.transform([expected["x"], expected["y"]]), [expected["code_x"], expected["code_y"]], 1e-5)
+
+
+def test_a_version_1_model_is_migrated_inside_another(tmp_path):
+    part, expected = (FIXTURES / "v1" / f"CorrNetPlus{end}.safetensors" for end in ("", ".outputs"))
+    content = read_archive(FIXTURES / "v1" / "Concatenation.safetensors", "model", 1)
+    for values in (content["params"], content["state"]):
+        values |= {name: {"$model": read_archive(part, "model", 1)} for name in values if name.startswith("first")}
+    write_archive(tmp_path / "both", "model", 1, content)
+    expected = load_file(expected)
+    assert_same([load(tmp_path / "both").first_.transform_view(expected["x"], 0)], [expected["code_x"]], 1e-5)
 
 
 def test_a_version_1_record_opens_whole():
@@ -57,7 +79,7 @@ def saved(tmp_path):
         (lambda path: save_file({"weight": np.ones(2)}, path), "not a corrnet-lab model"),
         (lambda path: write_archive(path, "model", 99, {}), "version 99.*Upgrade"),
         (lambda path: write_archive(path, "model", 1, {}), "damaged"),
-        (lambda path: write_archive(path, "model", 1, {"model": "load"}), "holds a 'load'"),
+        (lambda path: write_archive(path, "model", 2, {"model": "load"}), "holds a 'load'"),
     ],
 )
 def test_a_bad_model_file_is_named(saved, spoil, message):

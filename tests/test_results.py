@@ -85,6 +85,7 @@ def test_tuned_settings_won_their_sweep_on_validation_data(file):
     name = file.relative_to(CONF / "tuned").with_suffix("").as_posix()
     given = by_key(shlex.split(tuned.tuned_by))
     chosen = [f"{group}={given[group]}" for group in ("task", "dataset", "model", "direction") if group in given]
+    chosen += [f"+tuned_as={given['tuned_as']}"] if "tuned_as" in given else []
     with initialize_config_dir(str(CONF), version_base="1.3"):
         config = compose("config", chosen + [f"tuned={name}"] * name.startswith("rows/"))
     assert config.tuned_by == tuned.tuned_by

@@ -144,3 +144,10 @@ def test_the_parts_of_a_concatenation_differ_in_seed_and_share_their_fits(cli, t
     assert cli(*common, "model=nkcca")[0] == 0
     assert len(list(tmp_path.glob("outputs/fits/nkcca-*"))) == 2
     assert "needs a third view" in cli(*common, "model=pcca")[2]
+
+
+def test_a_bank_of_queries_ranks_by_csls():
+    queries, candidates, bank = np.random.default_rng(0).normal(1, 1, size=(3, 60, 5))
+    csls = 2 * cosine_similarity(queries, candidates) - np.sort(cosine_similarity(candidates, bank))[:, -10:].mean(1)
+    found = retrieve(queries, candidates, bank=bank)
+    assert found.returned.tolist() == csls.argmax(axis=1).tolist() != retrieve(queries, candidates).returned.tolist()

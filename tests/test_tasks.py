@@ -3,6 +3,8 @@ import dataclasses
 import numpy as np
 import pytest
 from samples import paired, small
+from sklearn.metrics import top_k_accuracy_score
+from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.svm import LinearSVC
 
@@ -10,6 +12,7 @@ from corrnet_lab import CCA, CorrNet, RawFeatures
 from corrnet_lab.data.dataset import Split, Splits
 from corrnet_lab.data.digits import Digits
 from corrnet_lab.tasks.correlation import Correlation, effective_dimension
+from corrnet_lab.tasks.matching import Retrieval
 from corrnet_lab.tasks.reconstruction import Reconstruction
 from corrnet_lab.tasks.transfer import Transfer, transfer_accuracies
 
@@ -66,10 +69,21 @@ def test_reconstruction_errors_in_closed_form():
     assert [metrics[name] for name in ("self_mse", "self_norm", "cross_mse", "cross_norm")] == [0.25, 1, 4, 6]
 
 
-@pytest.mark.parametrize("task", [Transfer(), Correlation(), Reconstruction()], ids=lambda task: type(task).__name__)
+@pytest.mark.parametrize(
+    "task", [Transfer(), Correlation(), Reconstruction(), Retrieval()], ids=lambda task: type(task).__name__
+)
 def test_validation_metrics_never_see_the_test_rows(task):
     model = small(CorrNet).fit(DIGITS.train.views)
     before, after = (task.evaluate(model, data) for data in (DIGITS, dataclasses.replace(DIGITS, test=DIGITS.train)))
     assert {name for name in before if before[name] == after[name]} == {
         name for name in before if name.startswith("val_")
     }
+
+
+def test_recalls_are_scikit_learns_top_k_accuracies():
+    data = splits_of(paired(600, noise=1))
+    model = CCA(3, weighting=1).fit(data.train.views)
+    cosines, metrics = cosine_similarity(*model.transform(data.test.views)), Retrieval().evaluate(model, data)
+    for k in (1, 5, 10):
+        both = [top_k_accuracy_score(np.arange(len(cosines)), scores, k=k) for scores in (cosines, cosines.T)]
+        assert metrics[f"r{k}"] == pytest.approx(100 * np.mean(both))

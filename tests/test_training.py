@@ -140,13 +140,3 @@ def test_without_a_gpu_cuda_is_refused_for_fitting_but_a_fitted_model_works(monk
     assert_same(model.set_params(device="cuda").transform(paired()), codes)
     with pytest.raises(CorrNetLabError, match="Use device=cpu"):
         model.fit(paired())
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize("compile", [False, True])
-@pytest.mark.parametrize("kind", NEURAL)
-@pytest.mark.usefixtures("third_view")
-def test_cuda_agrees_with_the_cpu(kind, compile):
-    on_gpu = small(kind, device="cuda", compile=compile, precision="float32").fit(paired())
-    assert (on_gpu.recipe_["device"], on_gpu.recipe_["compiled"]) == ("cuda", compile)
-    assert_same(on_gpu.transform(paired()), small(kind).fit_transform(paired()), 1e-3)

@@ -20,7 +20,7 @@ from corrnet_lab.numerics.columns import unit_correlations
 from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.vectors import WordVectors
 
-MODEL_FORMAT_VERSION = 1
+MODEL_FORMAT_VERSION = 2
 # In a saved file, this marks a model inside another.
 NESTED = "$model"
 

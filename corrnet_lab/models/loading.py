@@ -7,6 +7,7 @@ import corrnet_lab
 from corrnet_lab.archive import read_archive
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MODEL_FORMAT_VERSION, NESTED, MultiViewModel
+from corrnet_lab.models.migrations import MIGRATIONS
 
 
 def load(path: str | Path, model_class: type[MultiViewModel] | None = None) -> Any:
@@ -14,7 +15,7 @@ def load(path: str | Path, model_class: type[MultiViewModel] | None = None) -> A
 
     The file can only name one of this package's models; nothing in it is imported or run.
     """
-    content = read_archive(Path(path), "model", MODEL_FORMAT_VERSION)
+    content = read_archive(Path(path), "model", MODEL_FORMAT_VERSION, MIGRATIONS)
     try:
         return _model(content, path, model_class)
     except (KeyError, TypeError, AttributeError) as error:

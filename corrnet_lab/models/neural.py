@@ -3,7 +3,6 @@
 import json
 import math
 import secrets
-import sys
 from abc import abstractmethod
 from dataclasses import KW_ONLY
 from functools import partial
@@ -59,6 +58,7 @@ class NeuralModel(_Sized, MultiViewModel):
     """
 
     optimizers: ClassVar[tuple[str, ...]] = tuple(OPTIMIZERS)
+    batch_names: ClassVar[tuple[str, ...]] = (FULL_BATCH,)
 
     _: KW_ONLY
     optimizer: str = AUTO
@@ -82,7 +82,7 @@ class NeuralModel(_Sized, MultiViewModel):
     def check_params(self) -> None:
         checks.integer("n_components", self.n_components, 1)
         checks.integer("epochs", self.epochs, 1, AUTO)
-        checks.integer("batch_size", self.batch_size, 2, FULL_BATCH)
+        checks.integer("batch_size", self.batch_size, 2, *self.batch_names)
         checks.one_of("optimizer", self.optimizer, AUTO, *self.optimizers)
         checks.positive("learning_rate", self.learning_rate, AUTO)
         checks.one_of("compile", self.compile, AUTO, True, False)
@@ -92,7 +92,7 @@ class NeuralModel(_Sized, MultiViewModel):
 
     def epochs_for(self, n_rows: int) -> int:
         """How many it would train for on so many paired rows."""
-        return int(self._chosen("epochs", self._auto_epochs(max(1, n_rows // self._batch_rows()))))
+        return int(self._chosen("epochs", self._auto_epochs(max(1, n_rows // self._batch_rows(n_rows)))))
 
     def _auto_epochs(self, n_batches: int) -> int:
         """The CorrNet authors' 50, or more where so few rows would give too few updates."""
@@ -134,8 +134,8 @@ class NeuralModel(_Sized, MultiViewModel):
     def _prepare(self, network: Any, data: FitInput) -> None:
         """Give the first stage's newly drawn network anything that it needs from the data."""
 
-    def _batch_rows(self) -> int:
-        return sys.maxsize if self.batch_size == FULL_BATCH else int(self.batch_size)
+    def _batch_rows(self, n_rows: int) -> int:
+        return n_rows if self.batch_size == FULL_BATCH else int(self.batch_size)
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         """The paired rows, then each view's unpaired rows."""
@@ -148,7 +148,7 @@ class NeuralModel(_Sized, MultiViewModel):
         sources = [
             self._rows(matrices[view], view, device) if view in matrices else None for view in range(self.n_views)
         ]
-        return Pool(sources, self._batch_rows())
+        return Pool(sources, self._batch_rows(matrices[min(matrices)].shape[0]))
 
     def _rows(self, matrix: Matrix, view: int, device: torch.device) -> Rows:
         moments = self.moments_[view]

@@ -1,5 +1,6 @@
 """Walking a matrix a few rows at a time, so that no job needs a dense float64 copy of it."""
 
+import mmap
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -18,6 +19,14 @@ def row_blocks(n_rows: int, n_columns: int, at_least: int = 1) -> Iterator[slice
 
 def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def is_mapped(array: np.ndarray) -> bool:
+    """Whether it is a file's content, however often it has been sliced or viewed."""
+    owner: object = array
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
+    return isinstance(owner, mmap.mmap)
 
 
 def first_entry(matrix: Matrix, test: Callable[[np.ndarray], np.ndarray]) -> tuple[int, int] | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
+from corrnet_lab.numerics.blocks import Matrix, dense, first_entry, row_blocks
 
 # A spread this small beside the mean is rounding error, as between 0.3 and 0.1 + 0.2.
 ROUNDING = 1e-14
@@ -70,7 +70,7 @@ def known_means(matrix: Matrix) -> np.ndarray:
 def filled(matrix: Matrix, values: np.ndarray) -> Matrix:
     """With its column's entry of `values` for each NaN."""
     if isinstance(matrix, np.ndarray):
-        return np.where(gaps, values, matrix) if (gaps := np.isnan(matrix)).any() else matrix
+        return np.where(np.isnan(matrix), values, matrix) if first_entry(matrix, np.isnan) else matrix
     matrix = matrix.astype(np.float64)
     matrix.data = np.where(np.isnan(matrix.data), values[matrix.indices], matrix.data)
     return matrix

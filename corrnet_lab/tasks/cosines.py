@@ -9,6 +9,7 @@ import numpy as np
 
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.dataset import Data
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.projection import leaves_weighting_open, weighted
 from corrnet_lab.tasks.base import Task
@@ -28,6 +29,13 @@ class CosineTask(Task):
 
     def evaluate(self, model: Any, data: Any) -> dict[str, float]:
         return self.grade(model, data)[0]
+
+
+class RetrievalTask(CosineTask):
+    def check(self, model: MultiViewModel) -> None:
+        for part in (model, *model.get_params(deep=False).values()):
+            if getattr(part, "n_encoded", None) == 1:
+                raise CorrNetLabError(f"{type(part).__name__} encodes only one view, so it cannot retrieve.")
 
 
 def embedders(model: MultiViewModel, data: Data) -> dict[float | str, Embed]:

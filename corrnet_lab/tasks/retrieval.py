@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
@@ -6,32 +7,26 @@ import numpy as np
 from sacrebleu.metrics import BLEU
 
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs, Triples
-from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.models.views import rows_of
 from corrnet_lab.tasks.base import Task
-from corrnet_lab.tasks.cosines import CosineTask, Embed, Graded, embedders
-from corrnet_lab.tasks.ranking import Found, retrieve
+from corrnet_lab.tasks.cosines import Embed, Graded, RetrievalTask, embedders
+from corrnet_lab.tasks.ranking import CUTOFFS, Found, retrieve
 
-CUTOFFS = (1, 5, 10)
+BANK_ROWS = 5000
 _BLEU = BLEU(lowercase=True, smooth_method="add-k", smooth_value=1, effective_order=True)
 
 
 @dataclass
-class WordRetrieval(CosineTask):
+class WordRetrieval(RetrievalTask):
     """Each text of one language queries all of the other by cosine, without images. Scores are in percent.
 
     A tie counts against the true candidate, but one with the same text is as true. `en_de_r1` is the share of English
     queries whose partner comes first, and `r1` the mean of both directions. `plain_r1` and its like are for the
-    model as it is, with no weighting chosen.
+    model as it is, with no weighting chosen. `corrected_r1` marks down the candidates that are near many training rows.
     """
 
     needs = Matching
     with_bleu: ClassVar[bool] = False
-
-    def check(self, model: MultiViewModel) -> None:
-        for part in (model, *model.get_params(deep=False).values()):
-            if getattr(part, "n_encoded", None) == 1:
-                raise CorrNetLabError(f"{type(part).__name__} encodes only one language, so it cannot retrieve.")
 
     def grade(self, model: Any, data: Matching) -> Graded:
         choices = embedders(model, data)
@@ -43,6 +38,7 @@ class WordRetrieval(CosineTask):
         metrics |= {
             f"plain_{name}": value for name, value in _recalls(found[plain], data).items() if name.endswith("r1")
         }
+        metrics |= _corrected(choices[best], data)
         if hasattr(model, "explained_by_condition_"):
             metrics["explained_by_images"] = 100 * float(np.mean(model.explained_by_condition_))
         hits = _hits(found[best], data, "") | _hits(found[plain], data, "plain_")
@@ -70,12 +66,19 @@ def bleu_plus_one(returned: str, true: str) -> float:
     return 100.0 if returned == true else _BLEU.sentence_score(returned, [true]).score
 
 
-def _search(embed: Embed, rounds: list[Pairs]) -> list[list[Found]]:
+def _corrected(embed: Embed, data: Matching) -> dict[str, float]:
+    rows = np.unique(np.linspace(0, data.train.views[0].shape[0] - 1, BANK_ROWS).astype(int))
+    banks = [embed(rows_of(data.train.views[view], rows), view) for view in (0, 1)]
+    splits = {"corrected_r1": data.test, "val_corrected_r1": data.validation}
+    return {name: _recalls(_search(embed, rounds, banks), data)["r1"] for name, rounds in splits.items()}
+
+
+def _search(embed: Embed, rounds: list[Pairs], banks: Sequence[np.ndarray | None] = (None, None)) -> list[list[Found]]:
     """For each direction, each round's outcome."""
     codes = [[embed(rows, view) for view, rows in enumerate(pairs.views)] for pairs in rounds]
     return [
         [
-            retrieve(both[source], both[1 - source], pairs.texts[1 - source])
+            retrieve(both[source], both[1 - source], pairs.texts[1 - source], banks[source])
             for both, pairs in zip(codes, rounds, strict=True)
         ]
         for source in (0, 1)

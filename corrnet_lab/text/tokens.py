@@ -10,6 +10,8 @@ _WORD = regex.compile(r"\w+")
 _LATIN_WORD = regex.compile("[a-z]+")
 _DEVANAGARI_WORD = regex.compile("[\u0900-\u0963]+")
 _ACCENT_OR_APOSTROPHE = regex.compile("[\\p{M}'\u2019]")
+# Only the marks that scripts share. An Indic vowel sign is a letter of its word.
+_ACCENT = regex.compile("[\u0300-\u036f]")
 _JOINER = regex.compile("[\u200c\u200d]")
 
 
@@ -20,6 +22,12 @@ def words_of(text: str) -> list[str]:
 
 def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower())
+
+
+def stems_of(word: str) -> list[str]:
+    """Its first four letters, its first six and all of them, without accents."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", word))
+    return list(dict.fromkeys([plain[:4], plain[:6], plain]))
 
 
 def english_words(text: str) -> list[str]:

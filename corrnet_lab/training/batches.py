@@ -8,7 +8,8 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from corrnet_lab.numerics.blocks import Matrix, map_rows
+from corrnet_lab.numerics.blocks import Matrix, dense, is_mapped, map_rows
+from corrnet_lab.training.hardware import sent
 from corrnet_lab.training.network import Batch
 
 
@@ -22,24 +23,25 @@ class RowSource(Protocol):
     count: int
     device: torch.device
 
-    def take(self, index: Tensor) -> Tensor: ...
+    def take(self, index: Tensor) -> Tensor:
+        """The rows on the device. `index` is on the host, so that no source waits for a GPU to read it."""
 
 
 class Rows:
-    """One view's rows, scaled to float32. Dense ones live on the device; sparse ones stay sparse."""
+    """One view's rows, scaled to float32. Sparse and memory-mapped ones are read a batch at a time."""
 
     def __init__(self, matrix: Matrix, scale: Callable[[np.ndarray], np.ndarray] | None, device: torch.device) -> None:
         self.count, self.device = matrix.shape[0], device
         self.prepare = lambda rows: np.require(scale(rows) if scale else rows, np.float32, ["C", "W"])
         self.source: Tensor | Matrix = matrix
-        if isinstance(matrix, np.ndarray):
+        if isinstance(matrix, np.ndarray) and not is_mapped(matrix):
             prepared = map_rows(self.prepare, matrix) if scale else self.prepare(matrix)
             self.source = torch.from_numpy(prepared).to(device)
 
     def take(self, index: Tensor) -> Tensor:
         if isinstance(self.source, Tensor):
-            return self.source.index_select(0, index)
-        return torch.from_numpy(self.prepare(self.source[index.cpu().numpy()].toarray())).to(self.device)
+            return self.source.index_select(0, sent(index, self.device))
+        return sent(torch.from_numpy(self.prepare(dense(self.source[index.numpy()]))), self.device)
 
 
 class Pool:
@@ -60,11 +62,11 @@ class Pool:
         return [None if rows is None else rows.take(index) for rows in self.views]
 
     def first_batch(self) -> Batch:
-        return self.take(torch.arange(self.batch_size, device=self.device))
+        return self.take(torch.arange(self.batch_size))
 
     def shuffled(self, random: np.random.Generator) -> Iterator[Batch]:
         order = random.permutation(self.n_rows)[: self.n_batches * self.batch_size]
-        return map(self.take, torch.from_numpy(order).to(self.device).view(self.n_batches, -1))
+        return map(self.take, torch.from_numpy(order).view(self.n_batches, -1))
 
 
 def interleave(pools: Sequence[Pool], random: np.random.Generator) -> Iterator[tuple[int, Batch]]:

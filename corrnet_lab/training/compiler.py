@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
+from torch.utils._pytree import tree_map_only
 
-from corrnet_lab.training.network import Batch
+from corrnet_lab.training.network import Batch, tensors_in
 from corrnet_lab.training.products import FastProducts
 from corrnet_lab.training.step import Step
 
@@ -32,7 +33,7 @@ INDUCTOR = {
 }
 
 
-def compiling_pays(n_steps: int, batch_size: int, n_weights: int) -> bool:
+def compiling_pays(n_steps: int, batch_size: int, n_weights: float) -> bool:
     """Decided from sizes, never from a clock or the cache, so that a fit repeats exactly."""
     saved = SAVED_SECONDS_PER_STEP + SAVED_SECONDS_PER_ROW_AND_WEIGHT * batch_size * n_weights
     return n_steps * saved > COMPILE_SECONDS
@@ -54,13 +55,13 @@ def compile_step(step: Step, example: Batch, products: torch.dtype) -> Update:
     def flat_step(*tensors: Tensor) -> tuple[()]:
         inputs = iter(tensors)
         named = {name: next(inputs).detach().requires_grad_(name in trained) for name in state}
-        batch = [None if rows is None else next(inputs) for rows in example]
+        batch = tree_map_only(Tensor, lambda _: next(inputs), example)
         with FastProducts(products):
             torch.func.functional_call(step, named, (batch,))
         return ()
 
     def flatten(batch: Batch) -> list[Any]:
-        return [*state.values(), *(rows for rows in batch if rows is not None)]
+        return [*state.values(), *tensors_in(batch)]
 
     with _without_idle_warnings():
         graph = make_fx(flat_step, tracing_mode="fake")(*flatten(example))

@@ -18,6 +18,11 @@ def choose_device(name: str, required: bool = True) -> torch.device:
     return torch.device("cpu")
 
 
+def sent(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """A copy from pinned memory joins a GPU's queue, where any other would wait for it to empty."""
+    return tensor if device.type == "cpu" else tensor.pin_memory().to(device, non_blocking=True)
+
+
 def has_fast_bfloat16(device: torch.device) -> bool:
     """Whether bfloat16 products run in hardware. Emulated ones are slower than float32."""
     if device.type == "cuda":

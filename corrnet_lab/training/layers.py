@@ -57,7 +57,7 @@ def calibrate(network: Network, pool: Pool) -> None:
     """Store in each Normalize its moments under the final weights, which running averages would lag."""
     if any(isinstance(layer, Normalize) for layer in network.modules()):
         order = np.random.default_rng(0).permutation(pool.n_rows)[:CALIBRATION_ROWS]
-        network.loss(pool.take(torch.from_numpy(order).to(pool.device)))
+        network.loss(pool.take(torch.from_numpy(order)))
 
 
 class MLP(nn.Module):

@@ -15,6 +15,7 @@ from corrnet_lab.errors import DivergenceError
 from corrnet_lab.training.batches import Pool, interleave
 from corrnet_lab.training.checkpoint import Checkpoint
 from corrnet_lab.training.compiler import Update, compile_step, compiling_pays
+from corrnet_lab.training.cuda_graph import graphed
 from corrnet_lab.training.hardware import flushing_denormals, has_fast_bfloat16
 from corrnet_lab.training.network import Batch, Network, arrays_of, load_arrays
 from corrnet_lab.training.step import Step
@@ -65,7 +66,8 @@ def train(
                 state = None
             elif stage:
                 stages[stage].inherit(stages[stage - 1])
-            updates = [_fastest_update(step, pool, schedule, precision) for pool in pools]
+            chosen = [_fastest_update(step, pool, schedule, precision) for pool in pools]
+            updates = [_replayed(update, step, pool) for update, pool in zip(chosen, pools, strict=True)]
             for epoch in range(len(losses), (stage + 1) * schedule.epochs):
                 # An epoch's order depends on the seed and its number alone, so a resumed fit repeats it.
                 batches = interleave(pools, np.random.default_rng([schedule.seed, epoch]))
@@ -77,7 +79,7 @@ def train(
                     checkpoint.save(arrays_of(step), losses)
                 bar.set_postfix(loss=f"{losses[-1]:.4g}", refresh=False)
                 bar.update()
-    compiled = updates[0] is not step
+    compiled = chosen[0] is not step
     return Outcome(losses, compiled, precision if compiled else "float32")
 
 
@@ -113,7 +115,7 @@ def _precision(schedule: Schedule, device: torch.device) -> str:
 def _fastest_update(step: Step, pool: Pool, schedule: Schedule, precision: str) -> Update:
     wanted = schedule.compile
     if wanted == AUTO:
-        n_weights = sum(weight.numel() for weight in step.parameters())
+        n_weights = step.network.weights_per_row(pool.batch_size)
         wanted = compiling_pays(schedule.epochs * pool.n_batches, pool.batch_size, n_weights)
     if not (wanted and step.compilable):
         return step
@@ -123,6 +125,10 @@ def _fastest_update(step: Step, pool: Pool, schedule: Schedule, precision: str) 
     except Exception as error:  # most often there is no C++ compiler; the plain step needs none
         log.warning("Training uncompiled, which is slower: %s", str(error).partition("\n")[0])
         return step
+
+
+def _replayed(update: Update, step: Step, pool: Pool) -> Update:
+    return graphed(update, step, pool.first_batch()) if pool.device.type == "cuda" and step.compilable else update
 
 
 def _check_divergence(network: Network, losses: list[float], schedule: Schedule) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-# One entry per view. An unpaired batch has None for all views but one.
+# One entry per view, which may also be a tuple of tensors. An unpaired batch has None for all views but one.
 Batch: TypeAlias = Sequence[Tensor | None]
 
 
@@ -25,6 +25,8 @@ class Network(nn.Module, ABC):
     traceable: bool = True
     # Whether the learning rate falls in a straight line to 0 over the fit.
     anneals: ClassVar[bool] = False
+    # Each update also takes this share of a weight, times the learning rate (Loshchilov and Hutter's decoupled decay).
+    shrinkage: float = 0.0
     # A longer gradient is shortened to this length.
     max_gradient_norm: ClassVar[float | None] = None
 
@@ -42,9 +44,19 @@ class Network(nn.Module, ABC):
         """One loss for each update on this batch. Each is asked for after the previous update."""
         yield self.loss(batch)
 
+    def weights_per_row(self, batch_size: int) -> float:
+        """How many weights a row passes through, from which the loop judges whether compiling pays."""
+        return sum(weight.numel() for weight in self.parameters())
+
     def inherit(self, earlier: Any) -> None:
         """Take over what the previous stage has learnt. Only a network of a later stage needs this."""
         raise NotImplementedError
+
+
+def tensors_in(batch: Batch) -> list[Tensor]:
+    return [
+        tensor for entry in batch if entry is not None for tensor in (entry if isinstance(entry, tuple) else [entry])
+    ]
 
 
 def arrays_of(module: nn.Module) -> dict[str, np.ndarray]:

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 
 from corrnet_lab.text.corpus import Corpus
+from corrnet_lab.training.hardware import sent
 
 
 class Sentences:
@@ -17,6 +18,7 @@ class Sentences:
         self.offsets = torch.arange(length, device=device)
 
     def take(self, index: Tensor) -> Tensor:
+        index = sent(index, self.device)
         places = self.starts[index, None] + self.offsets
         inside = places < self.starts[index + 1, None]
         return torch.where(inside, self.tokens[places * inside], self.blank).long()
@@ -33,6 +35,7 @@ class Windows:
         self.count, self.offsets = len(self.tokens), torch.arange(-context, 1, device=device)
 
     def take(self, index: Tensor) -> Tensor:
+        index = sent(index, self.device)
         places = index[:, None] + self.offsets
         inside = places >= self.starts[torch.searchsorted(self.starts, index, right=True) - 1, None]
         return torch.where(inside, self.tokens[places * inside], self.blank).long()

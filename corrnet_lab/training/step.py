@@ -24,6 +24,7 @@ class Step(nn.Module):
         )
         like = next(network.parameters())
         self.learning_rate = nn.Buffer(like.new_tensor(learning_rate))
+        self.shrinkage = nn.Buffer(like.new_tensor(network.shrinkage)) if network.shrinkage else None
         # Summed on the device and read once an epoch, so that no step waits for a GPU.
         self.loss_total = nn.Buffer(like.new_zeros(()))
 
@@ -40,7 +41,10 @@ class Step(nn.Module):
                     _shorten([gradient for gradient in gradients if gradient is not None], limit)
                 for weight, gradient, rule in zip(weights, gradients, self.rules, strict=True):
                     if gradient is not None:  # an absent view's weights and running averages stay as they are
-                        weight.sub_(self.learning_rate * rule(gradient))
+                        direction = rule(gradient)
+                        if self.shrinkage is not None:
+                            direction = torch.addcmul(direction, weight, self.shrinkage)
+                        weight.addcmul_(direction, self.learning_rate, value=-1)
                 self.loss_total.add_(loss)
 
     def _search(self, batch: Batch) -> None:

@@ -1,78 +1,86 @@
-"""CorrNetPlus's batches: masked, and with partners that may be a walk away."""
+"""CorrNetPlus's batches: masked, shifted, and with partners that may be a walk away."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
 
 import numpy as np
 import torch
-from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
-from torch.nn import functional
 
-from corrnet_lab.numerics.blocks import Matrix, row_blocks
+from corrnet_lab.models.contrastive.bags import Bags
 from corrnet_lab.training.batches import Pool, RowSource
+from corrnet_lab.training.hardware import sent
 from corrnet_lab.training.network import Batch
 
-N_NEIGHBOURS, NEIGHBOUR_DIMENSIONS = 10, 50
+# Down and right. Half of the images stay as they are.
+MOVES = [(0, 0)] * 7 + list(product((-1, 0, 1), repeat=2))
 
 
-class Bags:
-    """Binary rows that stay sparse even as a batch."""
+def shifted_columns(widths: Sequence[int], height: int) -> list[Tensor]:
+    """For each view and each of `MOVES`, where its pixels come from among the columns of all views.
 
-    def __init__(self, matrix: Matrix, device: torch.device) -> None:
-        self.matrix, self.count, self.device = sparse.csr_array(matrix), matrix.shape[0], device
-
-    def take(self, index: Tensor) -> Tensor:
-        rows = self.matrix[index.cpu().numpy()]
-        return _bags(torch.from_numpy(np.array(rows.nonzero(), np.int64)).to(self.device), rows.shape)
+    The views are strips of one image, each stored row by row. Its edge pixels are repeated.
+    """
+    strips = [strip.view(height, -1) for strip in torch.arange(sum(widths)).split(list(widths))]
+    image = torch.cat(strips, dim=1)
+    rows, columns = map(torch.arange, image.shape)
+    moved = torch.stack(
+        [
+            image[(rows - down).clamp(0, height - 1)][:, (columns - right).clamp(0, len(columns) - 1)]
+            for down, right in MOVES
+        ]
+    )
+    return [strip.flatten(1) for strip in moved.split([strip.shape[1] for strip in strips], dim=2)]
 
 
 class NoisyPool(Pool):
-    """Each view after the first gives the row that `walk` random steps among `neighbours` lead to."""
+    """Each view after the first gives the row that `walk` random steps among `neighbours` lead to.
+
+    `shifts` are the `shifted_columns` of the views that are present, if those form an image.
+    """
 
     def __init__(
-        self, views: Sequence[RowSource | None], batch_size: int, masking: float, walk: int, neighbours: np.ndarray
+        self,
+        views: Sequence[RowSource | None],
+        batch_size: int,
+        masking: float,
+        walk: int,
+        neighbours: np.ndarray,
+        shifts: Sequence[Tensor] = (),
     ) -> None:
         super().__init__(views, batch_size)
         self.masking, self.walk, self.neighbours = masking, walk, neighbours
+        self.present = {view: source for view, source in enumerate(views) if source is not None}
+        self.shifts = {view: columns.to(self.device) for view, columns in zip(self.present, shifts, strict=False)}
         self.copies = 2 if None in views else 1
 
     def first_batch(self) -> Batch:
-        return self.take(torch.arange(self.batch_size, device=self.device).repeat(self.copies))
+        return next(self.shuffled(np.random.default_rng(0)))
 
     def shuffled(self, random: np.random.Generator) -> Iterator[Batch]:
         order = random.permutation(self.n_rows)[: self.n_batches * self.batch_size].reshape(self.n_batches, -1)
         for rows in np.tile(order, self.copies):
+            moves = self._on_device(random.integers(len(MOVES), size=len(rows)))
             yield [
-                None if source is None else self._masked(source.take(self._walked(rows, view, random)), random)
-                for view, source in enumerate(self.views)
+                self._noisy(view, self._walked(rows, view, random), moves, random) if view in self.present else None
+                for view in range(len(self.views))
             ]
 
     def _walked(self, rows: np.ndarray, view: int, random: np.random.Generator) -> Tensor:
         for _ in range(self.walk if view else 0):
             rows = self.neighbours[rows, random.integers(self.neighbours.shape[1], size=len(rows))]
-        return torch.from_numpy(rows).to(self.device)
+        return torch.from_numpy(rows)
 
-    def _masked(self, rows: Tensor, random: np.random.Generator) -> Tensor:
-        if not self.masking:
-            return rows
-        shape = rows.indices().shape[1:] if rows.is_sparse else rows.shape
-        kept = torch.from_numpy(random.random(shape, np.float32) >= self.masking).to(self.device)
-        return _bags(rows.indices()[:, kept], rows.shape) if rows.is_sparse else rows * kept
+    def _noisy(self, view: int, index: Tensor, moves: Tensor, random: np.random.Generator) -> Any:
+        if isinstance(source := self.present[view], Bags):
+            return source.masked(index, self.masking, random)
+        if self.shifts:
+            images = torch.cat([each.take(index) for each in self.present.values()], dim=1)
+            rows = images.gather(1, self.shifts[view].index_select(0, moves))
+        else:
+            rows = source.take(index)
+        return rows * self._on_device(random.random(rows.shape, np.float32) >= self.masking) if self.masking else rows
 
-
-def nearest_rows(views: Sequence[Matrix]) -> np.ndarray:
-    """For each item, the others with the largest cosine in the leading directions of all views together."""
-    joint = sparse.hstack(list(map(sparse.csr_array, views))) if any(map(sparse.issparse, views)) else np.hstack(views)
-    left, values, _ = randomized_svd(joint.astype(np.float32), NEIGHBOUR_DIMENSIONS, random_state=0)
-    points = functional.normalize(torch.from_numpy((left - left.mean(axis=0)) * values))
-    count = min(N_NEIGHBOURS, len(points) - 1)
-    blocks = (
-        (points[rows] @ points.T).topk(count + 1).indices[:, 1:] for rows in row_blocks(len(points), len(points), 500)
-    )
-    return torch.cat(list(blocks)).numpy()
-
-
-def _bags(places: Tensor, shape: Sequence[int]) -> Tensor:
-    ones = torch.ones(places.shape[1], device=places.device)
-    return torch.sparse_coo_tensor(places, ones, tuple(shape), check_invariants=False, is_coalesced=True)
+    def _on_device(self, array: np.ndarray) -> Tensor:
+        return sent(torch.from_numpy(array), self.device)

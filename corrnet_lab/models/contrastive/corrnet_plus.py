@@ -12,9 +12,11 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import FitInput, settings
-from corrnet_lab.models.contrastive.batches import Bags, NoisyPool, nearest_rows
+from corrnet_lab.models.contrastive.bags import Bags, shared_stems
+from corrnet_lab.models.contrastive.batches import NoisyPool, shifted_columns
+from corrnet_lab.models.contrastive.neighbours import nearest_rows
 from corrnet_lab.models.contrastive.network import RIDGE, ContrastiveNetwork
-from corrnet_lab.models.neural import NeuralModel
+from corrnet_lab.models.neural import FULL_BATCH, NeuralModel
 from corrnet_lab.models.projection import CanonicalProjection
 from corrnet_lab.models.views import check_paired
 from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
@@ -39,36 +41,47 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
 
     Args:
         hidden: The widths of each encoder's hidden layers. With none, a bag's code is a sum of word vectors.
-        epochs: "auto" is 20, or enough for 500 updates.
+        epochs: "auto" is 20, or enough for 160 updates. More would learn a few rows by heart.
+        batch_size: "auto" is an eighth of the rows, from 8 to 500.
         temperature: Divides the cosines. A low one separates items, and a high one broader classes.
         masking: The share of a row's columns, or of a bag's words, that each training step hides.
         walk: Take a row's partner from so many random steps away, among each item's ten nearest. That groups
             similar items, which helps a classifier.
-        corr_weight: Also reward the sum of the outputs' canonical correlations, with this weight.
-        unit_length: Whether the encoders' outputs are scaled to length 1.
+        corr_weight: Also reward the sum of the outputs' canonical correlations, with this weight. Without it the
+            loss sees only directions, and codes have length 1.
+        weight_decay: Each update shrinks the weights by this share of the learning rate.
+        stems: Whether words of a `Corpus` that begin alike share a part of their vectors, across views too.
+        bag_size: Whether the encoder is told how many words a bag has, which helps where partners are equally long.
+        image_height: If the views are strips of one image from left to right, its height in pixels. Training then
+            moves half of the images by a pixel.
         weighting: A number adds a linear CCA of the outputs, weighted as in `CanonicalProjection`.
 
-    The "auto" optimiser is Adam, whose rate falls to 0 from 0.003. The other settings are those of `NeuralModel`.
+    The "auto" optimiser is Adam, whose rate falls to 0 from 0.01, or from 0.003 with bags of words. The other
+    settings are those of `NeuralModel`.
     """
 
     n_fit_views = None
     uses_unpaired = True
     aligns_outputs = True
+    batch_names = (AUTO, FULL_BATCH)
 
     n_components: int = 50
     hidden: Sequence[int] = (512, 512)
     epochs: int | str = AUTO
-    batch_size: int | str = 500
+    batch_size: int | str = AUTO
     _: KW_ONLY
     temperature: float = 0.15
     masking: float = 0.1
     walk: int = 0
     corr_weight: float = 0.0
-    unit_length: bool = True
+    weight_decay: float = 0.3
+    stems: bool = True
+    bag_size: bool = False
+    image_height: int | None = None
 
     @property
     def has_word_vectors(self) -> bool:  # type: ignore[override]
-        return not self.hidden
+        return not (self.hidden or self.bag_size)
 
     def check_params(self) -> None:
         super().check_params()
@@ -80,7 +93,10 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         checks.decay("masking", self.masking)
         checks.integer("walk", self.walk, 0)
         checks.non_negative("corr_weight", self.corr_weight)
-        checks.one_of("unit_length", self.unit_length, True, False)
+        checks.non_negative("weight_decay", self.weight_decay)
+        checks.one_of("stems", self.stems, True, False)
+        checks.one_of("bag_size", self.bag_size, True, False)
+        checks.integer("image_height", self.image_height, 1, None)
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
         """All views in their own units: the mean of the linear predictions from each given view's code."""
@@ -99,22 +115,51 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         ]
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
+        self._check_image(kinds)
         widths = zip(kinds, self.n_features_per_view_, strict=True)
+        bags = [kind == scaling.BINARY and width >= BAG_COLUMNS and not self.image_height for kind, width in widths]
+        stems = [entries for entries, _ in self._stems(bags)]
         return {
             "sizes": [*map(int, self.hidden), int(self.n_components)],
-            "bags": [kind == scaling.BINARY and width >= BAG_COLUMNS for kind, width in widths],
-            "standardize": [kind not in scaling.FILLS_UNIT for kind in kinds],
+            "bags": bags,
+            "bag_size": self.bag_size,
+            "n_stems": len(torch.cat(stems).unique()),
+            "stem_entries": list(map(len, stems)),
+            "standardize": [not (kind in scaling.FILLS_UNIT or self.image_height) for kind in kinds],
             "optimizer": self._chosen("optimizer", "adam"),
-            "learning_rate": float(self._chosen("learning_rate", 0.003)),
+            "learning_rate": float(self._chosen("learning_rate", 0.003 if any(bags) else 0.01)),
             "temperature": float(self.temperature),
             "masking": float(self.masking),
             "walk": int(self.walk),
             "corr_weight": float(self.corr_weight),
-            "unit_length": self.unit_length,
+            "unit_length": not self.corr_weight,
+            "weight_decay": float(self.weight_decay),
+            "image_height": self.image_height and int(self.image_height),
         }
 
+    def _check_image(self, kinds: list[str]) -> None:
+        for view, (kind, width) in enumerate(zip(kinds, self.n_features_per_view_, strict=True)):
+            if self.image_height and width % self.image_height:
+                raise CorrNetLabError(
+                    f"image_height={self.image_height} does not divide views[{view}]'s {width} columns."
+                )
+            if self.image_height and kind == scaling.REAL:
+                raise CorrNetLabError(f"image_height needs pixels from 0 to 1, and views[{view}] has others.")
+
+    def _stems(self, bags: list[bool]) -> list[tuple[torch.Tensor, torch.Tensor]]:
+        views = zip(self.feature_names_per_view_, self.text_views_ or [], bags, strict=True)
+        return shared_stems([words if self.stems and words and text and bag else [] for words, text, bag in views])
+
+    def _prepare(self, network: Any, data: FitInput) -> None:
+        for encoder, stems in zip(network.encoders, self._stems(self.recipe_["bags"]), strict=True):
+            if len(stems[0]):
+                encoder.stem_numbers, encoder.stem_starts = stems
+
     def _auto_epochs(self, n_batches: int) -> int:
-        return max(20, math.ceil(500 / n_batches))
+        return max(20, math.ceil(160 / n_batches))
+
+    def _batch_rows(self, n_rows: int) -> int:
+        return min(max(n_rows // 8, 8), 500) if self.batch_size == AUTO else super()._batch_rows(n_rows)
 
     def _build(self) -> list[Network]:
         return [ContrastiveNetwork(self.n_features_per_view_, self.recipe_)]
@@ -137,7 +182,10 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         walk, neighbours = self.walk if len(matrices) > 1 else 0, np.empty(0)
         if walk:
             neighbours = nearest_rows([self._scaled(matrix, view) for view, matrix in matrices.items()])
-        return NoisyPool(sources, self._batch_rows(), self.masking, walk, neighbours)
+        widths = [matrix.shape[1] for matrix in matrices.values()]
+        shifts = shifted_columns(widths, self.image_height) if self.image_height else []
+        batch_rows = self._batch_rows(matrices[min(matrices)].shape[0])
+        return NoisyPool(sources, batch_rows, self.masking, walk, neighbours, shifts)
 
     def _source(self, matrix: Matrix, view: int, device: torch.device) -> RowSource:
         return Bags(matrix, device) if self.recipe_["bags"][view] else self._rows(matrix, view, device)
@@ -162,4 +210,5 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         return np.concatenate([network.encode(bags.take(rows), view).cpu().numpy() for rows in blocks])
 
     def _word_matrix(self, view: int) -> np.ndarray:
-        return self.tensors_[f"encoders.{view}.projection"].copy()
+        network = self._trained_network()
+        return network.encoders[view].word_vectors(network.stems).cpu().numpy()

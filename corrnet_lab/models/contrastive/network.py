@@ -1,18 +1,24 @@
 """CorrNetPlus's encoders and its loss."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from corrnet_lab.models.contrastive.bags import Packed, sums
 from corrnet_lab.training.layers import MLP, Normalize
 from corrnet_lab.training.network import Batch, Network
 from corrnet_lab.training.trace_norm import total_correlation
 
 RIDGE = 1e-4
+WORD_BOUND = 0.02
+# A bag's size is read in overlapping bands of its logarithm, which reach to a thousand words.
+SIZE_BAND, N_SIZE_BANDS = 0.3, 24
+# Updating a word's weights costs about as much as passing so many rows through a layer's.
+ROWS_PER_WORD_UPDATE = 10
 
 
 def contrastive_loss(first: Tensor, second: Tensor, temperature: Tensor) -> Tensor:
@@ -27,19 +33,33 @@ def contrastive_loss(first: Tensor, second: Tensor, temperature: Tensor) -> Tens
 class ViewEncoder(nn.Module):
     """A projection and, if there are hidden layers, a linear path beside a deep one."""
 
-    def __init__(self, width: int, sizes: Sequence[int]) -> None:
+    def __init__(self, width: int, sizes: Sequence[int], n_stem_entries: int, bag_size: bool) -> None:
         super().__init__()
         self.projection = nn.Parameter(torch.zeros(width, sizes[0]))  # a row for each column, as a bag needs
+        if n_stem_entries:
+            self.stem_numbers = nn.Buffer(torch.zeros(n_stem_entries, dtype=torch.int64))
+            self.stem_starts = nn.Buffer(torch.zeros(width + 1, dtype=torch.int64))
+        if bag_size:
+            self.size_vectors = nn.Parameter(torch.zeros(sizes[0], N_SIZE_BANDS))
         if len(sizes) > 1:
             self.first, self.last = Normalize(sizes[0]), Normalize(sizes[-1])
             self.linear, self.deep = (MLP(own, "relu", nn.Identity) for own in ([sizes[0], sizes[-1]], sizes))
 
-    def forward(self, rows: Tensor) -> Tensor:
-        if rows.is_sparse:
-            places, words = rows.indices()
-            starts = torch.searchsorted(places, torch.arange(len(rows), device=rows.device))
-            total = functional.embedding_bag(words, self.projection, starts, mode="sum")
-            projected = functional.normalize(total) * total.shape[1] ** 0.5
+    def word_vectors(self, stems: Tensor | None) -> Tensor:
+        if stems is None or not hasattr(self, "stem_numbers"):
+            return self.projection
+        return self.projection + sums(self.stem_numbers, self.stem_starts, stems)
+
+    def _bag_codes(self, bags: Packed, stems: Tensor | None) -> Tensor:
+        codes = functional.normalize(sums(bags.words, bags.starts, self.word_vectors(stems)))
+        if hasattr(self, "size_vectors"):
+            bands = bags.sizes.clamp(min=1).log()[:, None] / SIZE_BAND - torch.arange(N_SIZE_BANDS, device=codes.device)
+            codes = codes + functional.linear(torch.exp(-bands.square()), self.size_vectors)
+        return codes * codes.shape[1] ** 0.5
+
+    def forward(self, rows: Tensor | Packed, stems: Tensor | None) -> Tensor:
+        if isinstance(rows, Packed):
+            projected = self._bag_codes(rows, stems)
         else:
             projected = functional.linear(rows, self.projection.T)
         if not hasattr(self, "deep"):
@@ -53,26 +73,47 @@ class ContrastiveNetwork(Network):
 
     def __init__(self, widths: Sequence[int], recipe: dict[str, Any]) -> None:
         super().__init__()
-        self.recipe, self.traceable = recipe, not any(recipe["bags"])
-        self.encoders: Any = nn.ModuleList(ViewEncoder(width, recipe["sizes"]) for width in widths)
+        self.recipe, self.shrinkage, sizes = recipe, recipe["weight_decay"], recipe["sizes"]
+        views = zip(widths, recipe["stem_entries"], recipe["bags"], strict=True)
+        self.encoders: Any = nn.ModuleList(
+            ViewEncoder(width, sizes, entries, is_bag and recipe["bag_size"]) for width, entries, is_bag in views
+        )
+        self.stems = nn.Parameter(torch.zeros(recipe["n_stems"], sizes[0])) if recipe["n_stems"] else None
         self.temperature = nn.Buffer(torch.tensor(recipe["temperature"]))
         self.corr_weight, self.ridge = nn.Buffer(torch.tensor(recipe["corr_weight"])), nn.Buffer(torch.tensor(RIDGE))
+        for encoder in self._bag_encoders():
+            encoder.eval()  # Batch normalisation lets the deep path drown the words' sum; this keeps it the identity.
+
+    def _bag_encoders(self) -> list[Any]:
+        return list(compress(self.encoders, self.recipe["bags"]))
+
+    def _word_tables(self) -> list[Tensor]:
+        return [encoder.projection for encoder in self._bag_encoders()] + ([] if self.stems is None else [self.stems])
 
     def initialize(self, generator: torch.Generator) -> None:
-        for encoder, is_bag in zip(self.encoders, self.recipe["bags"], strict=True):
-            bound = 0.02 if is_bag else len(encoder.projection) ** -0.5
+        for encoder in self.encoders:
+            bound = len(encoder.projection) ** -0.5
             nn.init.uniform_(encoder.projection, -bound, bound, generator)
         for module in self.modules():
             if isinstance(module, MLP):
                 module.initialize(generator)
+        for table in self._word_tables():
+            nn.init.uniform_(table, -WORD_BOUND, WORD_BOUND, generator)
+        for encoder in self._bag_encoders():
+            if hasattr(encoder, "linear"):  # so that a stem starts out meaning the same in all views
+                nn.init.eye_(encoder.linear.matrices[0])
+
+    def weights_per_row(self, batch_size: int) -> float:
+        in_tables = sum(table.numel() for table in self._word_tables())
+        return super().weights_per_row(batch_size) - in_tables * (1 - ROWS_PER_WORD_UPDATE / batch_size)
 
     def encode(self, rows: Tensor, view: int) -> Tensor:
-        outputs = self.encoders[view](rows)
+        outputs = self.encoders[view](rows, self.stems)
         return functional.normalize(outputs) if self.recipe["unit_length"] else outputs
 
     def loss(self, batch: Batch) -> Tensor:
         """An unpaired batch has each of its rows twice, masked differently, and those two are partners."""
-        outputs = [encoder(rows) for encoder, rows in zip(self.encoders, batch, strict=True) if rows is not None]
+        outputs = [self.encoders[view](rows, self.stems) for view, rows in enumerate(batch) if rows is not None]
         if len(outputs) == 1:
             first, second = outputs[0].chunk(2)
             return contrastive_loss(first, second, self.temperature)

@@ -71,7 +71,7 @@ class BiCVM(WordModel, NeuralModel):
         corpora = self._corpora(data)
         self.recipe_["n_pairs"] = corpora[0].shape[0]
         length = max(2, *(int(np.quantile(np.diff(corpus.bounds), UNCUT_SHARE, method="higher")) for corpus in corpora))
-        return [Pool([Sentences(corpus, length, device) for corpus in corpora], self._batch_rows())]
+        return [Pool([Sentences(corpus, length, device) for corpus in corpora], self._batch_rows(corpora[0].shape[0]))]
 
     def _build(self) -> list[Network]:
         return [BiCVMNetwork(self.n_features_per_view_, self.recipe_)]

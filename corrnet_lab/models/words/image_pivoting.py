@@ -77,7 +77,7 @@ class ImagePivoting(WordModel, NeuralModel):
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         texts = [_sentences(corpus, device) for corpus in self._corpora(data)]
-        return [Pool([*texts, self._rows(data.views[2], 2, device)], self._batch_rows())]
+        return [Pool([*texts, self._rows(data.views[2], 2, device)], self._batch_rows(texts[0].count))]
 
     def _build(self) -> list[Network]:
         return [PivotNetwork(self.n_features_per_view_, self.recipe_)]
@@ -90,7 +90,7 @@ class ImagePivoting(WordModel, NeuralModel):
             raise CorrNetLabError(f"ImagePivoting reads sentences, so views[{view}] must be a Corpus.")
         network = self._trained_network()
         sentences = _sentences(given.in_vocabulary(self.feature_names_per_view_[view] or []), network.margin.device)
-        blocks = torch.arange(sentences.count, device=sentences.device).split(SENTENCES_AT_ONCE)
+        blocks = torch.arange(sentences.count).split(SENTENCES_AT_ONCE)
         return torch.cat([network.encode(sentences.take(block), view) for block in blocks]).cpu().numpy()
 
 

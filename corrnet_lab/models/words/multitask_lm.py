@@ -72,7 +72,9 @@ class MultitaskLM(WordModel, NeuralModel):
         pools = []
         for view, texts in enumerate(self._texts(data)):
             windows = Windows(texts, CONTEXT, device)
-            pools.append(Pool([windows if other == view else None for other in (0, 1)], self._batch_rows()))
+            pools.append(
+                Pool([windows if other == view else None for other in (0, 1)], self._batch_rows(windows.count))
+            )
         return pools
 
     def _texts(self, data: FitInput) -> list[list[Corpus]]:
