@@ -203,3 +203,16 @@ def test_bags_that_share_only_their_size_are_matched_by_it():
         return np.mean(sizes[1000:][cosine_similarity(*codes).argmax(axis=1)] == sizes[1000:])
 
     assert same_size(True) > 0.9 > 0.8 > same_size(False)
+
+
+def test_walks_that_end_at_the_longest_bags_lose_none_of_their_words():
+    matrix = np.arange(100) < np.r_[100, np.ones(399)][:, None]
+    pool = NoisyPool([Bags(matrix, CPU), Bags(matrix, CPU)], 200, 0, 1, np.zeros((400, 1), int))
+    assert pool.first_batch()[1].starts.diff().tolist() == [100] * 200
+
+
+def test_an_imputed_rare_word_is_absent():
+    views = [(np.random.default_rng(seed).random((100, 500)) < 0.05).astype(float) for seed in (0, 1)]
+    model = small(CorrNetPlus).fit(views, impute="mean")
+    known = np.arange(500) < 250
+    assert_same(*([model.transform_view(np.where(known, views[0], gap), 0)] for gap in (np.nan, 0)))

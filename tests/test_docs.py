@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import corrnet_lab
+from corrnet_lab.cli.planning import by_key
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -35,6 +36,34 @@ def test_the_guide_to_your_own_data_runs(cli):
     assert "components correlate across the views beyond chance" in (folder / "report.html").read_text()
     assert cli(*(word.replace("FOLDER", str(folder)) for word in apply))[0] == 0
     assert len(next(Path().glob("outputs/apply*/embedding_new.csv")).read_text().splitlines()) == 51
+
+
+def test_the_memory_mapped_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("docs/clusters.md", "python")[0], names := {})
+    assert len(names["model"].loss_curve_) == 2
+
+
+def commands(page):
+    lines = (shlex.split(line, comments=True) for block in blocks(page, "bash") for line in block.splitlines())
+    return [words[1 + (words[0] == "python") :] for words in lines if words[:1] in (["python"], ["scripts/run"])]
+
+
+COMMANDS = list({shlex.join(words): words for page in PAGES for words in commands(page)}.values())
+# These download data, need the user's files, records or a cluster, or run above with the files that they need.
+NEEDS_MORE = re.compile(r"rebuild=|report=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)")
+
+
+@pytest.mark.parametrize("words", COMMANDS, ids=shlex.join)
+def test_a_command_runs_or_if_it_needs_more_names_what_exists(words, cli):
+    given = by_key(words)
+    if given.get("dataset") == "digits" or not NEEDS_MORE.search(" ".join(words)):
+        code, _, err = cli(*words, *["workers=1"] * ("experiment" in given))
+        assert code == 0, err
+    names = {key: set(value.split(",")) - {"all"} for key, value in given.items()}
+    for group in names.keys() & {"model", "dataset", "task", "direction", "experiment"}:
+        folder = ROOT / "experiments" if group == "experiment" else ROOT / "conf" / group
+        assert names[group] <= {path.stem for path in folder.glob("*.yaml")}
 
 
 def test_the_example_experiment_runs(cli):

@@ -32,6 +32,10 @@ def test_settings_that_failed_for_one_seed_cannot_win():
     assert table["rank"].isna().tolist() == [False, True]
 
 
+def test_a_run_that_a_search_repeats_counts_once():
+    assert summarize([job("a", 0, 50), job("a", 0, 50), job("b", 0, 1)])["n"].tolist() == [1, 1]
+
+
 def test_a_setting_stays_text_in_a_spreadsheet():
     text = summary_csv(summarize([job("=1+1", 0, 2), job("-1", 0, 1)]))
     assert [line.split(",")[1] for line in text.splitlines()[1:]] == ["'=1+1", "-1"]

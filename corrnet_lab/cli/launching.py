@@ -16,6 +16,8 @@ from corrnet_lab.runs import store
 from corrnet_lab.runs.parallel import Finished, by_fit, run_group
 from corrnet_lab.runs.plan import Plan
 
+MAY_BE_RUNNING = "Other jobs may still be running. Once they end, the same command collects their results."
+
 
 def launch_all(plans: Sequence[Plan], overrides: list[str]) -> Finished:
     """One job for each fit. `overrides` choose the launcher and set it up. Hydra must be initialised."""
@@ -30,7 +32,7 @@ def launch_all(plans: Sequence[Plan], overrides: list[str]) -> Finished:
     try:
         return [each for job in launcher.launch([shared] * len(groups), 0) for each in job.return_value]
     except Exception as error:  # a launcher gives up at the first job that dies, but the others' records stand
-        failure = {"error": f"The launcher stopped before this run was done. {error!s:.300}"}
+        failure = {"error": f"Not done when the launcher stopped at a job that died: {error!s:.200}\n{MAY_BE_RUNNING}"}
         return [(plan, store.stored_record(plan) or failure) for plan in plans]
 
 

@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import IntervalSweep
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
@@ -52,13 +53,8 @@ def sweep_job(config: DictConfig) -> float:
 
 class Summary(Callback):
     def on_multirun_start(self, config: DictConfig, **others: Any) -> None:
-        if "optuna" not in config.hydra.sweeper._target_:
-            return
-        for override in OverridesParser.create().parse_overrides(list(config.hydra.overrides.task)):
-            if override.key_or_group == "seed" and override.is_sweep_override():
-                sys.exit("error: Optuna would search for the luckiest seed. Give one seed=.")
-        if not config.rank_by:
-            sys.exit("error: This task has no validation score for Optuna to optimise.")
+        if "optuna" in config.hydra.sweeper._target_ and (fault := _fault_in_search(config)):
+            sys.exit(f"error: {fault}")  # Hydra would turn an exception here into a warning
 
     def on_multirun_end(self, config: DictConfig, **others: Any) -> None:
         from corrnet_lab.reports import sweep  # pandas is too slow an import for a single run
@@ -70,3 +66,17 @@ class Summary(Callback):
         print(f"\n{sweep.summary_text(table)}\nSummary: {folder / 'summary.csv'}")
         if failed := table["failed"].sum():
             sys.exit(f"error: {failed} of {len(jobs)} jobs failed.")
+
+
+def _fault_in_search(config: DictConfig) -> str | None:
+    for override in OverridesParser.create().parse_overrides(list(config.hydra.overrides.task)):
+        key, value = override.key_or_group, override.value()
+        if key == "seed" and override.is_sweep_override():
+            return "Optuna would search for the luckiest seed. Give one seed=."
+        if key in ("task", "dataset", "direction", "rank_by") and override.is_sweep_override():
+            return f"Optuna would compare scores that measure different things. Give one {key}=."
+        if isinstance(value, IntervalSweep) and (value.start > value.end or ("log" in value.tags and value.start <= 0)):
+            return f"{override.input_line!r} needs an interval from low to high, and above 0 for tag(log,...)."
+    if config.hydra.sweeper.n_trials < 1:
+        return f"hydra.sweeper.n_trials={config.hydra.sweeper.n_trials} is not valid. Use 1 or more."
+    return None if config.rank_by else "This task has no validation score for Optuna to optimise."

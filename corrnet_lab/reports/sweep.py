@@ -20,6 +20,7 @@ class Job:
 
 def summarize(jobs: list[Job]) -> pd.DataFrame:
     """Means and standard deviations over seeds, best first. Each task, dataset and direction has its own ranking."""
+    jobs = list({repr(job.overrides): job for job in jobs}.values())  # a search may try the same run twice
     settings = pd.DataFrame([job.overrides for job in jobs]).fillna("")
     varied = [name for name in settings if name != "seed" and settings[name].nunique() > 1]
     groups: dict[tuple[str, ...], list[Job]] = {}

@@ -1,5 +1,7 @@
 """Replaying a step on a GPU as one CUDA graph, where launching its small kernels would take longer than they run."""
 
+import logging
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,6 +12,8 @@ from torch.utils._pytree import tree_map_only
 from corrnet_lab.training.compiler import Update
 from corrnet_lab.training.network import Batch, tensors_in
 from corrnet_lab.training.step import Step
+
+log = logging.getLogger(__name__)
 
 WARM_UP_STEPS = 3
 
@@ -25,10 +29,11 @@ def graphed(update: Update, step: Step, example: Batch) -> Update:
                 update(batch)
             with refusing_to_wait():
                 update(batch)
-        torch.cuda.synchronize()
-        with torch.cuda.graph(graph, stream=stream):
-            update(batch)
-    except RuntimeError:
+            # Inside the stream's own context, which restores the default stream even if the capture fails.
+            with torch.cuda.graph(graph, stream=stream):
+                update(batch)
+    except RuntimeError as error:
+        log.debug("This step runs without a CUDA graph: %s", error)
         return update
     finally:
         torch.cuda.synchronize()
@@ -46,7 +51,8 @@ def graphed(update: Update, step: Step, example: Batch) -> Update:
 def refusing_to_wait() -> Iterator[None]:
     """Anything that synchronises with the GPU raises RuntimeError."""
     mode = torch.cuda.get_sync_debug_mode()
-    torch.cuda.set_sync_debug_mode("error")
+    with warnings.catch_warnings(action="ignore"):  # that it is a prototype
+        torch.cuda.set_sync_debug_mode("error")
     try:
         yield
     finally:

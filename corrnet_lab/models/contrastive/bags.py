@@ -34,8 +34,13 @@ def sums(words: Tensor, starts: Tensor, vectors: Tensor) -> Tensor:
 class Bags:
     def __init__(self, matrix: Matrix, device: torch.device) -> None:
         self.matrix, self.count, self.device = sparse.csr_array(matrix) != 0, matrix.shape[0], device
+        self.expect(None)
+
+    def expect(self, chances: np.ndarray | None) -> None:
+        """Make room in a batch for bags that are drawn with these chances, or else evenly."""
         lengths = np.diff(self.matrix.indptr)
-        self.mean, self.variance, self.longest = lengths.mean(), lengths.var(), lengths.max()
+        self.mean, self.longest = np.average(lengths, weights=chances), lengths.max()
+        self.variance = np.average((lengths - self.mean) ** 2, weights=chances)
 
     def take(self, index: Tensor) -> Any:
         rows = self.matrix[index.numpy()]

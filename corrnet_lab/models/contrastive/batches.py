@@ -54,6 +54,16 @@ class NoisyPool(Pool):
         self.present = {view: source for view, source in enumerate(views) if source is not None}
         self.shifts = {view: columns.to(self.device) for view, columns in zip(self.present, shifts, strict=False)}
         self.copies = 2 if None in views else 1
+        for source in views[1:]:
+            if walk and isinstance(source, Bags):  # walks gather at hubs, which may be the long bags
+                source.expect(self._chances_after_a_walk())
+
+    def _chances_after_a_walk(self) -> np.ndarray:
+        chances = np.ones(self.n_rows)
+        for _ in range(self.walk):
+            chances = np.bincount(self.neighbours.ravel(), chances.repeat(self.neighbours.shape[1]), self.n_rows)
+            chances /= chances.sum()
+        return chances
 
     def first_batch(self) -> Batch:
         return next(self.shuffled(np.random.default_rng(0)))

@@ -2,6 +2,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -170,6 +171,9 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
                 f"walk={self.walk} compares all rows, so at most {MAX_WALKED_ROWS:,}; got {n_rows:,}."
             )
         super()._fit(data)
+        for fill in compress(self.fill_values_ or [], self.recipe_["bags"]):
+            if fill is not None:
+                fill.round(out=fill)  # a word is in a bag or not
         views = [matrix[:: math.ceil(matrix.shape[0] / DECODER_ROWS)] for matrix in data.views]
         codes = [self._outputs(matrix, view) for view, matrix in enumerate(views)]
         self._keep(solve_shared(codes, RIDGE, True, self.n_components), self.n_components)

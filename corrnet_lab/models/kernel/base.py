@@ -100,4 +100,4 @@ class LandmarkKernelModel(KernelModel):
         exponent = (2 * gamma * scaled) @ landmarks.T
         exponent -= gamma * np.einsum("ij,ij->i", scaled, scaled)[:, None]
         exponent -= gamma * np.einsum("ij,ij->i", landmarks, landmarks)
-        return np.exp(exponent, out=exponent)
+        return np.exp(np.minimum(exponent, 0, out=exponent), out=exponent)  # only rounding makes one positive
