@@ -5,23 +5,35 @@ overrides: [model=corrnet_plus]
 columns:
   MNIST transfer:
     metric: transfer
-    overrides: [task=mnist_transfer, model.epochs=15]
-    only: [All, No walk, No masking, No hidden layers, No unit length]
+    overrides: [task=mnist_transfer]
+    only: [All, No hidden layers, No weight decay, No shifts, No walk]
   MNIST canonical sum:
     metric: canonical_correlation
-    overrides: [task=mnist_correlation, model.epochs=15]
-    only: [All, No masking, No correlation term]
+    overrides: [task=mnist_correlation]
+    only: [All, No weight decay, No shifts, No correlation term]
+  Multi30k task 2 R@1:
+    metric: r1
+    overrides: [task=caption_retrieval, dataset=multi30k_task2_text, model.epochs=1]
+    only: [All, No hidden layers, No masking, No stems]
+  Documents + EN → FR:
+    metric: balanced_accuracy
+    overrides: [task=cldc, direction=en_fr, dataset.monolingual=true]
+    only: [All, No weight decay, No masking, No stems]
   Look-alike F1:
     metric: look_alike_f1
-    overrides: [task=transliteration, model.n_components=50]
-    only: [All, No masking, No hidden layers]
+    overrides: [task=transliteration]
+    only: [All, No hidden layers, No weight decay, No masking, No bag size]
 rows:
   All: {}
-  No walk: {overrides: [model.walk=0]}
-  No masking: {overrides: [model.masking=0]}
   No hidden layers: {overrides: ["model.hidden=[]"]}
-  No unit length: {overrides: [model.unit_length=false]}
+  No weight decay: {overrides: [model.weight_decay=0]}
+  No masking: {overrides: [model.masking=0]}
+  No stems: {overrides: [model.stems=false]}
+  No bag size: {overrides: [model.bag_size=false]}
+  No shifts: {overrides: [model.image_height=null]}
+  No walk: {overrides: [model.walk=0]}
   No correlation term: {overrides: [model.corr_weight=0]}
 notes:
-  - Each row changes one setting of the leaderboard's model, and is not tuned again. On MNIST all train for 15 epochs.
-  - Transfer is the mean of both directions. The transliteration data is a stand-in.
+  - Each row changes one setting of the leaderboard's model, and is not tuned again. On Multi30k all train for one epoch.
+  - n/a marks a setting that the column's model does not use, or a run that was not made.
+  - Transfer is the mean of both directions. All columns but MNIST's are on stand-in data.

@@ -11,8 +11,10 @@ columns:
     {metric: canonical_correlation, overrides: [task=mnist_correlation, model.n_components=50], only: *mnist, panel: Scores}
   Multi30k task 2 R@1:
     {metric: r1, overrides: [task=caption_retrieval, dataset=multi30k_task2_text], only: &captions [CCA, DCCA, CorrNetPlus], panel: Scores}
+  With hub correction:
+    {metric: corrected_r1, overrides: [task=caption_retrieval, dataset=multi30k_task2_text], only: *captions, panel: Scores}
   EN → DE:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_de], only: &pairs [CorrNet, CL-LSI, BiCVM, CorrNetPlus], panel: Documents by direction}
+    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_de], only: &pairs [CorrNet, CL-LSI, BiCVM, Gloss, CorrNetPlus], panel: Documents by direction}
   DE → EN:
     {metric: balanced_accuracy, overrides: [task=cldc, direction=de_en], only: *pairs, panel: Documents by direction}
   EN → FR:
@@ -40,8 +42,9 @@ columns:
   Look-alike F1:
     {metric: look_alike_f1, overrides: [task=transliteration, model.n_components=50], only: &names [CCA, KCCA, MAE, CorrNet, CorrNetPlus], panel: Scores}
   Bigram average:
-    {metric: average, overrides: [task=bigram_similarity], only: &bigrams [CCA, KCCA, FKCCA, DCCA, Deep CorrNet, CorrNetPlus], panel: Scores}
-  SimLex EN: {metric: en_all, overrides: [task=simlex], only: [CCA, DCCA, CorrNetPlus], panel: Scores}
+    {metric: average, overrides: [task=bigram_similarity], only: &bigrams [CCA, KCCA, FKCCA, DCCA, DCCAE, SplitAE, CorrAE, DistAE, Deep CorrNet, CorrNetPlus], panel: Scores}
+  SimLex EN: {metric: en_all, overrides: [task=simlex], only: &simlex [CCA, PCCA, GCCA, DCCA, NOI, DPCCA A, DPCCA B, CorrNetPlus], panel: Scores}
+  SimLex DE: {metric: de_all, overrides: [task=simlex], only: *simlex, panel: Scores}
   MNIST transfer:
     {metric: fit_seconds, overrides: [task=mnist_transfer, model.n_components=50], only: *mnist, panel: Seconds to fit}
   Multi30k:
@@ -56,16 +59,27 @@ rows:
   KCCA: {overrides: [model=nkcca]}
   FKCCA: {overrides: [model=fkcca]}
   DCCA: {overrides: [model=dcca]}
+  PCCA: {overrides: [model=pcca]}
+  GCCA: {overrides: [model=gcca]}
+  NOI: {overrides: [model=noi]}
+  DPCCA A: {overrides: [model=dpcca_a]}
+  DPCCA B: {overrides: [model=dpcca_b]}
+  DCCAE: {overrides: [model=dccae]}
+  SplitAE: {overrides: [model=split_ae]}
+  CorrAE: {overrides: [model=corr_ae]}
+  DistAE: {overrides: [model=dist_ae]}
   MAE: {overrides: [model=mae]}
   CorrNet: {overrides: [model=corrnet]}
   Deep CorrNet: {overrides: [model=deep_corrnet]}
   CL-LSI: {overrides: [model=cl_lsi]}
   BiCVM: {overrides: [model=bicvm]}
   Multitask LM: {overrides: [model=multitask_lm]}
+  Gloss: {overrides: [model=gloss]}
   CorrNetPlus: {overrides: [model=corrnet_plus], extra: true}
 notes:
   - CorrNetPlus is ours. All columns but MNIST's are on stand-in data, and n/a marks a model that was not run there.
   - Documents is the balanced accuracy on Wikinews over six directions. With +, the models also read the monolingual documents.
-  - On Multi30k every row trains on all descriptions in all pairings. CorrNetPlus reads bags of words, and the others pretrained vectors. For SimLex it also trains on the symbols' images.
-  - Each model has its own settings for each benchmark, chosen on validation data. CorrNetPlus had more trials than most.
+  - On Multi30k every row trains on all descriptions in all pairings. CorrNetPlus reads bags of words, and the others pretrained vectors. For SimLex it also trains on the symbols' images, as PCCA, GCCA and DPCCA do.
+  - The hub correction marks down a candidate that is near many training descriptions. It is the same for every row.
+  - Each model has its own settings for each benchmark, chosen on validation data. CorrNetPlus had many more trials than the others.
   - Fit times include compiling, and come from one thread of machines under different loads. They are a rough guide.

@@ -57,6 +57,8 @@ def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
     grid = Grid(caption, [*heading, "n"], [], [], n_labels)
     for name, group in groupby(cells, key=lambda cell: cell.place.row):
         row = list(group)
+        if all((only := experiment.columns[cell.place.measure].only) and name not in only for cell in row):
+            continue
         line = (results.label(name).split(" | ", n_labels - 1) + [""] * n_labels)[:n_labels]
         for cell in row:
             line.append(_measured(cell, experiment.decimals.get(cell.place.measure, 2)))
