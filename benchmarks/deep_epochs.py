@@ -13,6 +13,7 @@ import lightning
 import numpy as np
 import torch
 from cca_zoo import deep
+from sklearn.base import clone
 from torch import nn
 from torch.utils.data import DataLoader
 
@@ -72,9 +73,10 @@ def race(kind: type, views: list[np.ndarray], new: list[np.ndarray]) -> dict[str
     def their_codes(rows: list[np.ndarray]) -> list[np.ndarray]:
         return [code.numpy() for code in theirs.eval()(list(map(torch.from_numpy, rows)))]
 
-    sums = [canonical_sum(encode, views, new) for encode in (ours.transform, their_codes)]
-    line = {"job": kind.__name__, "ours": own, "theirs": other, "speed-up": other / own}
-    return line | {"ours held-out sum": sums[0], "theirs held-out sum": sums[1], "as good": sums[0] >= sums[1]}
+    longer = clone(ours).set_params(epochs=int(EPOCHS * other / own)).fit(views)
+    encoders = {"our sum": ours.transform, "ours in their time": longer.transform, "their sum": their_codes}
+    sums = {name: canonical_sum(encode, views, new) for name, encode in encoders.items()}
+    return {"job": kind.__name__, "ours": own, "theirs": other, "speed-up": other / own} | sums
 
 
 def canonical_sum(encode: Callable, views: list[np.ndarray], new: list[np.ndarray]) -> float:

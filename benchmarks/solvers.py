@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from cca_zoo import linear, nonparametric
 from sklearn import cross_decomposition
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics.pairwise import rbf_kernel
 
 from benchmarks.measure import extra_megabytes, in_turns, show
@@ -45,12 +46,15 @@ def linear_rivals(views: list, labels: np.ndarray) -> list[tuple[str, Callable, 
     ours: dict[str, Any] = {"n_components": N_COMPONENTS, "reg": REG, "standardize": False}
     shrinkage = shrinkages([REG * view.var(axis=0).mean() for view in views])
     theirs: dict[str, Any] = {"n_components": N_COMPONENTS, "shrinkage": shrinkage}
+    # PCCA's ridge is a share of the variance that the labels leave.
+    left = [view - LinearRegression().fit(labels, view).predict(labels) for view in views]
+    partial: dict[str, Any] = theirs | {"shrinkage": shrinkages([REG * view.var(axis=0).mean() for view in left])}
     return [
         ("CCA", lambda: CCA(**ours).fit(views), lambda: linear.RidgeCCA(**theirs).fit(views)),
         (
             "PCCA",
             lambda: PCCA(**ours).fit([*views, labels]),
-            lambda: linear.PartialCCA(**theirs).fit(views, partials=labels),
+            lambda: linear.PartialCCA(**partial).fit(views, partials=labels),
         ),
         ("GCCA", lambda: GCCA(**ours).fit(views), lambda: linear.GCCA(**theirs).fit(views)),
     ]

@@ -18,6 +18,8 @@ RANK_TOLERANCE = 1e-10
 MAX_ENTRIES = 200_000_000
 # A larger ridge on the regression would leave part of a third view's effect in the residuals.
 MAX_REGRESSION_RIDGE = 1e-4
+# SciPy has a BLAS of its own, whose threads fight NumPy's for a tenth of a second. Only a larger matrix repays that.
+NUMPY_SIZE = 1000
 
 
 class Canonical(NamedTuple):
@@ -60,7 +62,7 @@ class Problem:
             shared[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] = (
                 whiteners[i].T @ moments.blocks[i][j] @ whiteners[j]
             )
-        values, vectors = linalg.eigh(shared, subset_by_index=[max(len(shared) - limit, 0), len(shared) - 1])
+        values, vectors = _largest_eigenpairs(shared, limit)
         kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
         rotations = np.split(vectors[:, kept] * np.sqrt(1 + values[kept]), edges[1:-1])
         return _in_columns(axes, whiteners, rotations, (values[kept] / (len(axes) - 1)).clip(max=1))
@@ -125,12 +127,21 @@ def whitener(covariance: np.ndarray, ridge: float) -> np.ndarray:
 
 def strongest_pairs(whitened: np.ndarray, limit: int | None) -> tuple[list[np.ndarray], np.ndarray]:
     """The leading singular vectors, for each side, and singular values of a whitened cross-covariance."""
-    size, subspace = len(whitened), None
+    subspace = None
     if limit and 4 * limit < min(whitened.shape):  # finding a few is several times faster than finding all
-        subspace = linalg.eigh(whitened @ whitened.T, subset_by_index=[size - limit, size - 1])[1]
+        subspace = _largest_eigenpairs(whitened @ whitened.T, limit)[1]
     left, values, right = np.linalg.svd(whitened if subspace is None else subspace.T @ whitened, full_matrices=False)
     left = left if subspace is None else subspace @ left
     return [left[:, :limit], right[:limit].T], values[:limit].clip(max=1)
+
+
+def _largest_eigenpairs(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """In ascending order. NumPy finds all, and SciPy only these."""
+    first = max(len(matrix) - count, 0)
+    if len(matrix) > NUMPY_SIZE:
+        return linalg.eigh(matrix, subset_by_index=[first, len(matrix) - 1])
+    values, vectors = np.linalg.eigh(matrix)
+    return values[first:], vectors[:, first:]
 
 
 def with_fixed_signs(weights: list[np.ndarray], std: np.ndarray | None = None) -> list[np.ndarray]:
