@@ -32,7 +32,9 @@ def report(options: Namespace) -> None:
     views = [view[:2000].astype(np.float64) for view in data.train.views]
     with warnings.catch_warnings(action="ignore"):  # its iterations do not always converge
         theirs = lambda: cross_decomposition.CCA(N_COMPONENTS).fit(*views)  # noqa: E731
-        lines.append(race("CCA, scikit-learn", linear_rivals(views, labels)[0][1], theirs, views, new, n_turns=1))
+        lines.append(
+            race("CCA, scikit-learn", linear_rivals(views, labels[:2000])[0][1], theirs, views, new, n_turns=1)
+        )
     show(lines)
     show([ridge_path([view[:n_rows] for view in data.train.views]) for n_rows in (2000, 50_000)])
 

@@ -23,7 +23,8 @@ TEXT = ("task=words dataset.max_pairs=2000", "task=words")
 DOCUMENTS = ("task=cldc task.n_splits=1 dataset.max_pairs=2000", "task=cldc task.n_splits=1")
 # The small and the large input of each model that does not take the halves of an image.
 MODELS = {
-    **dict.fromkeys(["pcca", "ppcca", "gcca", "dpcca_a", "dpcca_b", "bridge_corrnet", "concatenation"], TRIPLES),
+    **dict.fromkeys(["pcca", "ppcca", "gcca", "dpcca_a", "dpcca_b", "bridge_corrnet"], TRIPLES),
+    "concatenation": tuple(f"{job} model.first=cca model.second=pcca" for job in TRIPLES),
     **dict.fromkeys(["cl_lsi", "bicvm", "multitask_lm"], TEXT),
     "gloss": DOCUMENTS,
     "image_pivoting": ("task=caption_retrieval model.n_components=64", "task=caption_retrieval model.n_components=256"),

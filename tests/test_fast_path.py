@@ -11,7 +11,7 @@ import torch
 from reference import corrnet_loss, float64_weights
 from samples import NEURAL, assert_same, binary, in_unit_interval, paired, small
 
-from corrnet_lab import CorrNet
+from corrnet_lab import DCCA, CorrNet
 from corrnet_lab.training import series
 from corrnet_lab.training.compiler import compile_step, compiling_pays
 from corrnet_lab.training.step import Step
@@ -106,6 +106,10 @@ np.testing.assert_equal([fallen_back.tensors_, fallen_back.recipe_], [plain.tens
 def test_only_long_fits_compile():
     assert compiling_pays(n_steps=25_000, batch_size=100, n_weights=40_000)  # MNIST
     assert not compiling_pays(n_steps=1000, batch_size=100, n_weights=3300)  # the bundled digits
+
+
+def test_a_short_fit_of_wide_layers_does_not_compile():
+    assert not DCCA(5, epochs=30, device="cpu").fit(paired(1500, (32, 32))).recipe_["compiled"]
 
 
 def test_the_series_are_closer_than_bfloat16_can_tell():

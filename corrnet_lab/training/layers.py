@@ -13,6 +13,8 @@ from corrnet_lab.training.network import Network
 
 VARIANCE_EPSILON = 1e-5
 CALIBRATION_ROWS = 10_000
+# What compiling saves on a weight of an MLP, which a row passes once, and on any weight's update. See `work_per_row`.
+MLP_WORK, UPDATE_WORK = 0.1, 10
 HIDDEN_ACTIVATIONS = {"relu": torch.relu, "tanh": torch.tanh, "sigmoid": torch.sigmoid}
 
 

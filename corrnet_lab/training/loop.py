@@ -115,8 +115,8 @@ def _precision(schedule: Schedule, device: torch.device) -> str:
 def _fastest_update(step: Step, pool: Pool, schedule: Schedule, precision: str) -> Update:
     wanted = schedule.compile
     if wanted == AUTO:
-        n_weights = step.network.weights_per_row(pool.batch_size)
-        wanted = compiling_pays(schedule.epochs * pool.n_batches, pool.batch_size, n_weights)
+        work = step.network.work_per_row(pool.batch_size)
+        wanted = compiling_pays(schedule.epochs * pool.n_batches, pool.batch_size, work)
     if not (wanted and step.compilable):
         return step
     log.info("Compiling the training step, or loading it from the cache.")

@@ -44,13 +44,17 @@ class Network(nn.Module, ABC):
         """One loss for each update on this batch. Each is asked for after the previous update."""
         yield self.loss(batch)
 
-    def weights_per_row(self, batch_size: int) -> float:
-        """How many weights a row passes through, from which the loop judges whether compiling pays."""
-        return sum(weight.numel() for weight in self.parameters())
+    def work_per_row(self, batch_size: int) -> float:
+        """How much of a row's work compiling can save, counted in weights of a shallow autoencoder."""
+        return n_weights(self)
 
     def inherit(self, earlier: Any) -> None:
         """Take over what the previous stage has learnt. Only a network of a later stage needs this."""
         raise NotImplementedError
+
+
+def n_weights(module: nn.Module) -> int:
+    return sum(weight.numel() for weight in module.parameters())
 
 
 def tensors_in(batch: Batch) -> list[Tensor]:

@@ -9,16 +9,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corrnet_lab.models.contrastive.bags import Packed, sums
-from corrnet_lab.training.layers import MLP, Normalize
-from corrnet_lab.training.network import Batch, Network
+from corrnet_lab.training.layers import MLP, MLP_WORK, UPDATE_WORK, Normalize
+from corrnet_lab.training.network import Batch, Network, n_weights
 from corrnet_lab.training.trace_norm import total_correlation
 
 RIDGE = 1e-4
 WORD_BOUND = 0.02
+# What compiling saves on each cosine of the loss, in the units of `work_per_row`.
+COSINE_WORK = 15
 # A bag's size is read in overlapping bands of its logarithm, which reach to a thousand words.
 SIZE_BAND, N_SIZE_BANDS = 0.3, 24
-# Updating a word's weights costs about as much as passing so many rows through a layer's.
-ROWS_PER_WORD_UPDATE = 10
 
 
 def contrastive_loss(first: Tensor, second: Tensor, temperature: Tensor) -> Tensor:
@@ -103,9 +103,9 @@ class ContrastiveNetwork(Network):
             if hasattr(encoder, "linear"):  # so that a stem starts out meaning the same in all views
                 nn.init.eye_(encoder.linear.matrices[0])
 
-    def weights_per_row(self, batch_size: int) -> float:
-        in_tables = sum(table.numel() for table in self._word_tables())
-        return super().weights_per_row(batch_size) - in_tables * (1 - ROWS_PER_WORD_UPDATE / batch_size)
+    def work_per_row(self, batch_size: int) -> float:
+        in_layers = n_weights(self) - sum(table.numel() for table in self._word_tables())
+        return in_layers * MLP_WORK + n_weights(self) * UPDATE_WORK / batch_size + batch_size * COSINE_WORK
 
     def encode(self, rows: Tensor, view: int) -> Tensor:
         outputs = self.encoders[view](rows, self.stems)

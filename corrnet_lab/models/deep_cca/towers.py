@@ -17,8 +17,8 @@ from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.projection import CanonicalProjection
 from corrnet_lab.numerics.blocks import Matrix, map_rows
 from corrnet_lab.numerics.canonical import solve_cca
-from corrnet_lab.training.layers import HIDDEN_ACTIVATIONS, MLP, Normalize
-from corrnet_lab.training.network import Batch, Network
+from corrnet_lab.training.layers import HIDDEN_ACTIVATIONS, MLP, MLP_WORK, UPDATE_WORK, Normalize
+from corrnet_lab.training.network import Batch, Network, n_weights
 from corrnet_lab.training.step import LBFGS
 
 LEARNING_RATES = {"sgd": 0.01, "rmsprop": 0.001, "adam": 0.001, "adagrad": 0.01, LBFGS: 1.0}
@@ -41,6 +41,9 @@ class Towers(Network):
         for module in self.modules():
             if isinstance(module, MLP):
                 module.initialize(generator)
+
+    def work_per_row(self, batch_size: int) -> float:
+        return n_weights(self) * (MLP_WORK + UPDATE_WORK / batch_size)
 
     def encode(self, rows: Tensor, view: int) -> Tensor:
         return self.towers[view](rows)
