@@ -75,8 +75,12 @@ def _fault_in_search(config: DictConfig) -> str | None:
             return "Optuna would search for the luckiest seed. Give one seed=."
         if key in ("task", "dataset", "direction", "rank_by") and override.is_sweep_override():
             return f"Optuna would compare scores that measure different things. Give one {key}=."
-        if isinstance(value, IntervalSweep) and (value.start > value.end or ("log" in value.tags and value.start <= 0)):
+        if isinstance(value, IntervalSweep) and not _can_be_sampled(value):
             return f"{override.input_line!r} needs an interval from low to high, and above 0 for tag(log,...)."
     if config.hydra.sweeper.n_trials < 1:
         return f"hydra.sweeper.n_trials={config.hydra.sweeper.n_trials} is not valid. Use 1 or more."
     return None if config.rank_by else "This task has no validation score for Optuna to optimise."
+
+
+def _can_be_sampled(interval: Any) -> bool:
+    return interval.start <= interval.end and (interval.start > 0 or "log" not in interval.tags)

@@ -59,10 +59,10 @@ class NoisyPool(Pool):
                 source.expect(self._chances_after_a_walk())
 
     def _chances_after_a_walk(self) -> np.ndarray:
-        chances = np.ones(self.n_rows)
+        chances: np.ndarray = np.ones(self.n_rows)
         for _ in range(self.walk):
             chances = np.bincount(self.neighbours.ravel(), chances.repeat(self.neighbours.shape[1]), self.n_rows)
-            chances /= chances.sum()
+            chances = chances / chances.sum()
         return chances
 
     def first_batch(self) -> Batch:
