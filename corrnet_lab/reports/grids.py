@@ -57,7 +57,8 @@ def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
     grid = Grid(caption, [*heading, "n"], [], [], n_labels)
     for name, group in groupby(cells, key=lambda cell: cell.place.row):
         row = list(group)
-        if all((only := experiment.columns[cell.place.measure].only) and name not in only for cell in row):
+        runs = {label for label, column in experiment.columns.items() if name in (column.only or [name])}
+        if runs and not any(cell.place.measure in runs for cell in row):  # it is in another panel
             continue
         line = (results.label(name).split(" | ", n_labels - 1) + [""] * n_labels)[:n_labels]
         for cell in row:

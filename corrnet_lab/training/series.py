@@ -1,6 +1,6 @@
 """Short series for the sigmoid and the logarithm, as exact as a bfloat16 product needs.
 
-The compiler inlines them. Its own call a library for every 16 numbers, which takes a third of a step on bags of words.
+The compiler inlines them. Its own versions are library calls, which take a third of a step on bags of words.
 """
 
 from typing import Any
