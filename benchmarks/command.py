@@ -29,5 +29,8 @@ def measured_run(arguments: list[str], folder: Path) -> tuple[dict[str, Any], di
             sys.exit("error: the timed run failed")
         (path,) = Path(out).glob("*/record.json")
         record = json.loads(path.read_text(encoding="utf-8"))
-    peak = int(run.stdout) * (1 if sys.platform == "darwin" else 1024)
-    return record, {"seconds": seconds, "of which fit": record["seconds"]["fit"], "peak GB": peak / 1e9}
+    return record, {"seconds": seconds, "of which fit": record["seconds"]["fit"], "peak GB": gigabytes(int(run.stdout))}
+
+
+def gigabytes(maxrss: int) -> float:
+    return maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9

@@ -11,7 +11,7 @@ from typing import Any
 
 from hydra import compose, initialize_config_dir
 
-from benchmarks.command import measured_run
+from benchmarks.command import gigabytes, measured_run
 from benchmarks.measure import show
 from corrnet_lab.cli.bundled import CONF
 from corrnet_lab.cli.planning import plan_of
@@ -89,6 +89,4 @@ def in_python(config: dict[str, Any]) -> dict[str, float]:
         started = time.perf_counter()
         step()
         line[name] = time.perf_counter() - started
-    return line | {
-        "GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    }
+    return line | {"GB": gigabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)}

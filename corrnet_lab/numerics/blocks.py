@@ -17,6 +17,11 @@ def row_blocks(n_rows: int, n_columns: int, at_least: int = 1) -> Iterator[slice
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
+def limited(rows: np.ndarray, most: int) -> np.ndarray:
+    """At most so many, evenly spread."""
+    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
+
+
 def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 

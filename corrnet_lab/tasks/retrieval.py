@@ -8,6 +8,7 @@ from sacrebleu.metrics import BLEU
 
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs, Triples
 from corrnet_lab.models.views import rows_of
+from corrnet_lab.numerics.blocks import limited
 from corrnet_lab.tasks.base import Task
 from corrnet_lab.tasks.cosines import Embed, Graded, RetrievalTask, embedders
 from corrnet_lab.tasks.ranking import CUTOFFS, Found, retrieve
@@ -67,7 +68,7 @@ def bleu_plus_one(returned: str, true: str) -> float:
 
 
 def _corrected(embed: Embed, data: Matching) -> dict[str, float]:
-    rows = np.unique(np.linspace(0, data.train.views[0].shape[0] - 1, BANK_ROWS).astype(int))
+    rows = limited(np.arange(data.train.views[0].shape[0]), BANK_ROWS)
     banks = [embed(rows_of(data.train.views[view], rows), view) for view in (0, 1)]
     splits = {"corrected_r1": data.test, "val_corrected_r1": data.validation}
     return {name: _recalls(_search(embed, rounds, banks), data)["r1"] for name, rounds in splits.items()}

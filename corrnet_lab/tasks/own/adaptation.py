@@ -18,8 +18,9 @@ from corrnet_lab.models.kernel.base import KernelModel
 from corrnet_lab.models.linear.cca import CCA
 from corrnet_lab.models.projection import AUTO_COMPONENTS
 from corrnet_lab.models.views import Views, as_list
+from corrnet_lab.numerics.blocks import limited
 from corrnet_lab.tasks.own.components import Components, codes_of, mean_correlations
-from corrnet_lab.tasks.own.sample import Sample, limited
+from corrnet_lab.tasks.own.sample import Sample
 from corrnet_lab.tasks.ranking import retrieve
 
 ADAPTED = ["n_components", "hidden", "n_features", "batch_size", "epochs", "reg"]

@@ -8,10 +8,10 @@ import numpy as np
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.projection import AUTO_COMPONENTS, CanonicalProjection
 from corrnet_lab.models.scaling import moments_of, standardize
-from corrnet_lab.numerics.blocks import dense
+from corrnet_lab.numerics.blocks import dense, limited
 from corrnet_lab.numerics.canonical import solve_shared
 from corrnet_lab.numerics.columns import unit_correlations
-from corrnet_lab.tasks.own.sample import Sample, limited
+from corrnet_lab.tasks.own.sample import Sample
 
 TRAINING_ROWS = 50_000
 

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from corrnet_lab.numerics.blocks import limited
 from corrnet_lab.numerics.columns import column_correlations, standardized, unit_correlations
 from corrnet_lab.tasks.correlation import effective_dimension
 from corrnet_lab.tasks.own.components import Components, is_ordered, mean_correlations
 from corrnet_lab.tasks.own.held_out import Fold
 from corrnet_lab.tasks.own.permutation import LEVEL, N_PERMUTATIONS, permutation_test
-from corrnet_lab.tasks.own.sample import Sample, limited
+from corrnet_lab.tasks.own.sample import Sample
 
 SHOWN_COMPONENTS, SHOWN_COLUMNS, SHOWN_POINTS = 4, 8, 1000
 

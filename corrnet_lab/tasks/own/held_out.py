@@ -12,11 +12,11 @@ from sklearn.linear_model import RidgeClassifier
 from tqdm import tqdm
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.numerics.blocks import dense
+from corrnet_lab.numerics.blocks import dense, limited
 from corrnet_lab.numerics.columns import column_moments, reciprocal
 from corrnet_lab.tasks.own.adaptation import chosen_settings, low_rank_allowed
 from corrnet_lab.tasks.own.components import Components, codes_of, mean_correlations
-from corrnet_lab.tasks.own.sample import MAX_FOLD_ROWS, MIN_FOLD_ROWS, Sample, limited
+from corrnet_lab.tasks.own.sample import MAX_FOLD_ROWS, MIN_FOLD_ROWS, Sample
 from corrnet_lab.tasks.ranking import retrieve
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def held_out_folds(model: Any, sample: Sample, labels: np.ndarray | None, adapte
     if sample.n_rows >= CROSS_VALIDATED_ROWS:
         grouped = len(np.unique(sample.groups)) < sample.n_rows
         # With groups, all folds have a say: one fold might be a single group.
-        folds = folds if grouped else [limited(folds[0])]
+        folds = folds if grouped else [limited(folds[0], MAX_FOLD_ROWS)]
     log.info("Evaluating on held-out rows, in %d fold%s.", len(folds), "s" * (len(folds) > 1))
     with low_rank_allowed():
         turns = tqdm(folds, unit="fold", leave=False, disable=None)

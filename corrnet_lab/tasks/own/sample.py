@@ -94,8 +94,3 @@ class Sample:
         if not (trimmed := corpus.frequent(self.max_words, MIN_WORD_COUNT)).words:
             raise CorrNetLabError(f"No word of a text view occurs twice in its {corpus.shape[0]:,} training lines.")
         return trimmed
-
-
-def limited(rows: np.ndarray, most: int = MAX_FOLD_ROWS) -> np.ndarray:
-    """At most so many, evenly spread."""
-    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
