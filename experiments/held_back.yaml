@@ -1,6 +1,6 @@
 # CorrNetPlus's defaults against tuned baselines, on data that it was not developed on
 title: "CorrNetPlus's defaults on held-back data"
-dataset: [Digits, Multi30k]
+dataset: []
 columns:
   Digits left to right: {metric: left_to_right, overrides: [task=transfer, +tuned_as=held_back]}
   Digits right to left: {metric: right_to_left, overrides: [task=transfer, +tuned_as=held_back]}
