@@ -13,13 +13,14 @@ from torch.nn import functional
 
 from corrnet_lab import CCA, Corpus, CorrNet, CorrNetLabError, CorrNetPlus, load
 from corrnet_lab.models.contrastive import corrnet_plus
-from corrnet_lab.models.contrastive.bags import Bags, shared_stems, sums
+from corrnet_lab.models.contrastive.bags import Bags, shared_stems
 from corrnet_lab.models.contrastive.batches import MOVES, NoisyPool, shifted_columns
 from corrnet_lab.models.contrastive.neighbours import nearest_rows
 from corrnet_lab.models.contrastive.network import contrastive_loss
 from corrnet_lab.numerics.columns import regression
 from corrnet_lab.training.batches import Rows
 from corrnet_lab.training.checkpoint import Checkpoint
+from corrnet_lab.training.lookups import bag_sums
 from corrnet_lab.training.step import Step
 
 CPU = torch.device("cpu")
@@ -136,7 +137,7 @@ def test_masked_bags_have_one_shape_and_hold_their_share_of_their_own_words(seed
     matrix = random.random((300, 40)) < random.random((300, 1)) ** 3
     bags, draws = Bags(matrix, CPU), [torch.from_numpy(random.permutation(300)[:100]) for _ in range(2)]
     first, second = (bags.masked(rows, masking, random) for rows in draws)
-    kept, whole = sums(first.words, first.starts, torch.eye(40)).numpy(), matrix[draws[0]]
+    kept, whole = bag_sums(torch.eye(40), first.words, first.starts).numpy(), matrix[draws[0]]
     assert first.words.shape == second.words.shape
     assert (kept <= whole).all()
     assert first.sizes.tolist() == whole.sum(axis=1).tolist()
@@ -145,7 +146,7 @@ def test_masked_bags_have_one_shape_and_hold_their_share_of_their_own_words(seed
 
 def test_only_words_that_begin_alike_share_stems():
     bags = shared_stems([["president", "cat", "dog"], ["président", "presse", "cat"], []])
-    english, french = (sums(*own, torch.eye(4)) for own in bags[:2])
+    english, french = (bag_sums(torch.eye(4), *own) for own in bags[:2])
     assert (english @ french.T).tolist() == [[3, 1, 0], [0, 0, 1], [0, 0, 0]]
 
 

@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn import functional
 
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.text.tokens import stems_of
@@ -25,10 +24,6 @@ class Packed(NamedTuple):
     words: Tensor
     starts: Tensor
     sizes: Tensor
-
-
-def sums(words: Tensor, starts: Tensor, vectors: Tensor) -> Tensor:
-    return functional.embedding_bag(words, vectors, starts, mode="sum")[:-1]
 
 
 class Bags:

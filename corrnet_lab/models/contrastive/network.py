@@ -8,8 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from corrnet_lab.models.contrastive.bags import Packed, sums
+from corrnet_lab.models.contrastive.bags import Packed
 from corrnet_lab.training.layers import MLP, MLP_WORK, UPDATE_WORK, Normalize
+from corrnet_lab.training.lookups import bag_sums
 from corrnet_lab.training.network import Batch, Network, n_weights
 from corrnet_lab.training.trace_norm import total_correlation
 
@@ -48,10 +49,10 @@ class ViewEncoder(nn.Module):
     def word_vectors(self, stems: Tensor | None) -> Tensor:
         if stems is None or not hasattr(self, "stem_numbers"):
             return self.projection
-        return self.projection + sums(self.stem_numbers, self.stem_starts, stems)
+        return self.projection + bag_sums(stems, self.stem_numbers, self.stem_starts)
 
     def _bag_codes(self, bags: Packed, stems: Tensor | None) -> Tensor:
-        codes = functional.normalize(sums(bags.words, bags.starts, self.word_vectors(stems)))
+        codes = functional.normalize(bag_sums(self.word_vectors(stems), bags.words, bags.starts))
         if hasattr(self, "size_vectors"):
             bands = bags.sizes.clamp(min=1).log()[:, None] / SIZE_BAND - torch.arange(N_SIZE_BANDS, device=codes.device)
             codes = codes + functional.linear(torch.exp(-bands.square()), self.size_vectors)

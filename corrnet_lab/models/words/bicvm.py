@@ -4,7 +4,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
@@ -12,6 +11,7 @@ from corrnet_lab.models.base import FitInput, settings
 from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.training.batches import Pool
+from corrnet_lab.training.lookups import look_up, row_sums
 from corrnet_lab.training.network import Network
 from corrnet_lab.training.sequences import Sentences
 
@@ -96,13 +96,13 @@ class BiCVMNetwork(Network):
         return rows @ self.vectors[view]
 
     def compose(self, sentences: Tensor, view: int) -> Tensor:
-        present = (sentences < len(self.vectors[view]))[..., None]
-        words = functional.embedding(sentences * present[..., 0], self.vectors[view]) * present
+        present = sentences < len(self.vectors[view])
         if self.recipe["composition"] == "add":
-            return words.sum(1)
+            return row_sums(self.vectors[view], sentences * present, present)
+        words = look_up(self.vectors[view], sentences * present) * present[..., None]
         pairs = torch.tanh(words[:, :-1] + words[:, 1:])
         # The first pair always counts, so that a sentence of one word is the tanh of that word.
-        return pairs[:, 0] + (pairs[:, 1:] * present[:, 2:]).sum(1)
+        return pairs[:, 0] + (pairs[:, 1:] * present[:, 2:, None]).sum(1)
 
     def loss(self, batch: Any) -> Tensor:
         first, second = (self.compose(sentences, view) for view, sentences in enumerate(batch))

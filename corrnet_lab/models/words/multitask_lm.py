@@ -16,6 +16,7 @@ from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.text.alignment import mutual_links
 from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.training.batches import Pool
+from corrnet_lab.training.lookups import look_up, row_sums
 from corrnet_lab.training.network import Batch, Network
 from corrnet_lab.training.sequences import Windows
 
@@ -127,9 +128,10 @@ class _Language(nn.Module):
     def forward(self, context: Tensor, words: Tensor) -> Tensor:
         """The mean cross-entropy of `words`, against a sample of them that is corrected for their frequencies."""
         hidden = torch.tanh(functional.linear(context.flatten(1), self.hidden, self.hidden_bias))
-        vectors, biases = self.output[words], self.output_bias[words] - self.log_frequencies[words]
+        vectors = look_up(self.output, words)
+        biases = look_up(self.output_bias[:, None], words)[:, 0] - self.log_frequencies[words]
         true = (hidden * vectors).sum(1) + biases
-        rivals = hidden @ vectors[:N_SAMPLES].T + biases[:N_SAMPLES]
+        rivals = functional.linear(hidden, vectors[:N_SAMPLES], biases[:N_SAMPLES])
         rivals = rivals.masked_fill(words[:, None] == words[:N_SAMPLES], -torch.inf)
         return (torch.cat([true[:, None], rivals], dim=1).logsumexp(1) - true).mean()
 
@@ -156,8 +158,8 @@ class MultitaskNetwork(Network):
     def loss(self, batch: Batch) -> Tensor:
         ((view, windows),) = [(view, rows) for view, rows in enumerate(batch) if rows is not None]
         language, context = self.languages[view], windows[:, :-1]
-        own, shares = functional.embedding(context, self.vectors[view]), language.shares[context][..., None]
-        linked = functional.embedding(language.links[context], self.vectors[1 - view])
-        receivers = self.word_gain * len(windows) * ((1 - shares.sum(2)) * own + (shares * linked).sum(2))
+        own, shares = look_up(self.vectors[view], context), language.shares[context]
+        linked = row_sums(self.vectors[1 - view], language.links[context], shares)
+        receivers = self.word_gain * len(windows) * ((1 - shares.sum(2, keepdim=True)) * own + linked)
         # The value is the word's own vector, and its gradient goes to the receivers.
         return language(own.detach() + (receivers - receivers.detach()), windows[:, -1])
