@@ -119,6 +119,13 @@ def test_the_translation_table_is_ibm_model_one(pairs):
     np.testing.assert_allclose(translation_table(first.merged(3), second.merged(3), 4).toarray(), table, atol=1e-5)
 
 
+def test_the_translation_table_does_not_depend_on_its_blocks(monkeypatch):
+    whole = translation_table(*parallel(60), 4).toarray()
+    for entries in (1, 400):
+        monkeypatch.setattr("corrnet_lab.text.alignment.BLOCK_ENTRIES", entries)
+        np.testing.assert_allclose(translation_table(*parallel(60), 4).toarray(), whole, atol=1e-12)
+
+
 def test_the_gloss_translates_common_words_and_copies_the_others():
     texts = [["das haus", "das buch", "ein buch"], ["the house", "the book", "a book"]]
     views, new = list(map(Corpus.from_texts, texts)), Corpus.from_texts(["ein haus das buch Berlin book"])

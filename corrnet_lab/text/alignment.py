@@ -1,8 +1,12 @@
 """IBM Model 1 (Brown et al. 1993): which words translate which."""
 
+from collections.abc import Iterator
+from itertools import pairwise, starmap
+
 import numpy as np
 from scipy import sparse
 
+from corrnet_lab.numerics.blocks import BLOCK_ENTRIES
 from corrnet_lab.numerics.columns import reciprocal
 from corrnet_lab.text.corpus import Corpus
 
@@ -18,11 +22,15 @@ def translation_table(source_text: Corpus, target_text: Corpus, n_rounds: int) -
     """
     source, target = (text.merged(1).counts().astype(np.float64) for text in (source_text, target_text))
     source = sparse.hstack([source, np.ones((source.shape[0], 1))], format="csr")
+    sentences = target.T.tocsr()
     # From a uniform table, each target token is shared equally among its sentence's source tokens.
-    table = _normalized(sparse.csr_array(source.T @ target.multiply(1 / source.sum(axis=1)[:, None])))
+    table = _normalized(sparse.csr_array(sentences.multiply(1 / source.sum(axis=1))) @ source)
     for _ in range(n_rounds - 1):
-        table = _normalized(table * _expected_ratios(table, source, target))
-    return table
+        for words in _blocks(sentences, source):
+            start, end = table.indptr[[words.start, words.stop]]
+            table.data[start:end] *= _ratios(table[words], sentences[words], source)
+        table = _normalized(table)
+    return table.T.tocsr()
 
 
 def mutual_links(first: Corpus, second: Corpus, n_rounds: int) -> sparse.csr_array:
@@ -32,28 +40,28 @@ def mutual_links(first: Corpus, second: Corpus, n_rounds: int) -> sparse.csr_arr
 
 
 def _normalized(counts: sparse.csr_array) -> sparse.csr_array:
-    counts.data *= np.repeat(reciprocal(counts.sum(axis=1)), np.diff(counts.indptr))
+    """A row for each target word, and columns that sum to 1."""
+    counts.data *= reciprocal(counts.sum(axis=0))[counts.indices]
     counts.data[counts.data < NEGLIGIBLE] = 0
     counts.eliminate_zeros()
-    counts.sort_indices()
     return counts
 
 
-def _expected_ratios(table: sparse.csr_array, source: sparse.csr_array, target: sparse.csr_array) -> sparse.csr_array:
-    """Expected counts over t[f, e]: the sum over sentences of n(f) n(e) / (sum over f' of n(f') t[f', e])."""
-    totals = np.empty_like(target.data)
-    sentence_of = np.repeat(np.arange(target.shape[0], dtype=np.int32), np.diff(target.indptr))
-    by_word = sparse.csc_array((np.arange(target.nnz), target.indices, target.indptr), target.shape[::-1]).tocsr()
-    into, column = table.T.tocsr(), np.zeros(table.shape[0], table.dtype)
-    # One target word at a time: its column of the table fits the cache, and its sentences are one product.
-    for word in range(target.shape[1]):
-        known, entries = _span(into, word), by_word.data[_span(by_word, word)]
-        column[into.indices[known]] = into.data[known]
-        totals[entries] = source[sentence_of[entries]] @ column
-        column[into.indices[known]] = 0
-    shares = sparse.csr_array((target.data * reciprocal(totals), target.indices, target.indptr), target.shape)
-    return sparse.csr_array(source.T @ shares)
+def _blocks(sentences: sparse.csr_array, source: sparse.csr_array) -> Iterator[slice]:
+    """Runs of target words whose sentences, and whose rows of the table made dense, take about one block."""
+    entries = np.cumsum(np.diff(sentences.indptr) * (source.nnz / source.shape[0]) + source.shape[1])
+    edges = np.flatnonzero(np.diff(entries // BLOCK_ENTRIES, prepend=-1, append=-1))
+    return starmap(slice, pairwise(edges))
 
 
-def _span(matrix: sparse.csr_array, row: int) -> slice:
-    return slice(*matrix.indptr[row : row + 2])
+def _ratios(table: sparse.csr_array, sentences: sparse.csr_array, source: sparse.csr_array) -> np.ndarray:
+    """Expected counts over t[f, e]: the sum over sentences of n(f) n(e) / (sum over f' of n(f') t[f', e]).
+
+    With the target words' rows of the table laid end to end, each of those sums is one product.
+    """
+    flat, rows = table.toarray().ravel(), source[sentences.indices]
+    origins = np.arange(0, len(flat), table.shape[1], dtype=rows.indices.dtype)
+    places = rows.indices + np.repeat(origins, np.diff(rows.indptr[sentences.indptr]))
+    pairs = sparse.csr_array((rows.data, places, rows.indptr), (rows.shape[0], len(flat)))
+    ratios = (sentences.data * reciprocal(pairs @ flat)) @ pairs
+    return ratios[table.indices + np.repeat(origins, np.diff(table.indptr))]
