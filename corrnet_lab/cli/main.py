@@ -1,5 +1,7 @@
 """The entry point of `python run.py` and `corrnet-lab`."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -21,6 +23,7 @@ from corrnet_lab.runs import store
 from corrnet_lab.runs.runner import run
 
 INTERRUPTED = 130
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 OmegaConf.register_new_resolver("folder", lambda name: str(folder_of("out", name)), replace=True)
 
@@ -29,6 +32,9 @@ def main() -> None:
     if {"-h", "--help"} & set(sys.argv):
         print(usage(), end="")
         return
+    # Searching the objects of torch and scikit-learn for garbage, on import and at exit, takes a second.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     wants_traceback = os.environ.get("HYDRA_FULL_ERROR") == "1"
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors, where it would print them
