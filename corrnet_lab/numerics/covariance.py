@@ -38,7 +38,7 @@ def covariances(views: Sequence[Matrix], features: Features | None = None) -> Co
         origins = [np.zeros(view.shape[1]) for view in views]
         total, scatter = joint.sum(axis=0), (joint.T @ joint).toarray()
     else:
-        origins, total, scatter = _deviation_sums(views, features or (lambda rows, view: rows))
+        origins, total, scatter = _scatter(views, features or (lambda rows, view: rows))
     n_rows, parts = views[0].shape[0], _parts(origins)
     with np.errstate(over="ignore", invalid="ignore"):
         scatter -= np.outer(total, total / n_rows)
@@ -58,7 +58,7 @@ def _parts(origins: list[np.ndarray]) -> list[slice]:
     return [slice(*span) for span in pairwise(accumulate(map(len, origins), initial=0))]
 
 
-def _deviation_sums(views: Sequence[Matrix], features: Features) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+def _scatter(views: Sequence[Matrix], features: Features) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
     """The first row, the sum of the deviations from it, and the sum of their outer products."""
     # Deviations from a real row are exactly 0 in a constant column, and small beside any offset.
     origins = [features(dense(view[:1]), index)[0].astype(np.float64) for index, view in enumerate(views)]

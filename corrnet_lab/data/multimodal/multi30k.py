@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, compress
@@ -17,6 +18,7 @@ from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source, locate
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.corpus import Corpus
+from corrnet_lab.text.vectors import WordVectors
 
 SPLITS = ("train", "val", "test")
 SUBSET, NETWORK = "flickr8k", "resnet50.a1_in1k"
@@ -71,30 +73,28 @@ class Multi30k(WithImages, WithVectors):
         train = [
             Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in own)) for own in texts["train"]
         ]
-        held_out = [[[own[n] for own in texts[split]] for n in rounds] for split in SPLITS[1:]]
+        held_out = [[_tokenized([own[n] for own in texts[split]]) for n in rounds] for split in SPLITS[1:]]
         views: list[Any] = [corpus.frequent(min_count=MIN_WORD_COUNT) for corpus in train]
-        encoders: list[Any] = [lambda corpus: corpus] * 2
         if self.text == "vectors":
-            everything = (
-                chain.from_iterable(chain.from_iterable(each[view] for each in texts.values())) for view in (0, 1)
-            )
-            vectors = [self.read(view, Corpus.from_texts(own).words) for view, own in enumerate(everything)]
-            for view, corpus in enumerate(train):
-                share = len(corpus.in_vocabulary(vectors[view].words).tokens) / len(corpus.tokens)
-                self.check_coverage(view, share, MIN_COVERAGE, "tokens")
-            encoders = [own.means for own in vectors]
-            views = [encode(corpus) for encode, corpus in zip(encoders, train, strict=True)]
+            vectors = [self._vectors(view, train[view], chain.from_iterable(held_out)) for view in (0, 1)]
 
-        def pairs(both: list[list[str]]) -> Pairs:
-            return Pairs([encode(Corpus.from_texts(own)) for encode, own in zip(encoders, both, strict=True)], both)
+            def means(corpora: list[Corpus]) -> list[Any]:
+                return [own.means(corpus) for own, corpus in zip(vectors, corpora, strict=True)]
 
+            views, held_out = means(train), [[Pairs(means(each.views), each.texts) for each in own] for own in held_out]
         note = f"Every row trains on the same {pictured.sum():,} of {len(pictured):,} photos, those that have features."
         return Matching(
             Split(self._in_all_pairings(views + [np.tile(view, (len(rounds), 1)) for view in images], pictured.sum())),
             self.languages,
-            *(list(map(pairs, split)) for split in held_out),
+            *held_out,
             note=None if pictured.all() else note,
         )
+
+    def _vectors(self, view: int, train: Corpus, held_out: Iterable[Pairs]) -> WordVectors:
+        vectors = self.read(view, set(train.words).union(*(pairs.views[view].words for pairs in held_out)))
+        share = len(train.in_vocabulary(vectors.words).tokens) / len(train.tokens)
+        self.check_coverage(view, share, MIN_COVERAGE, "tokens")
+        return vectors
 
     def _in_all_pairings(self, views: list[Any], n_photos: int) -> list[Any]:
         """The rows again for each further pairing, with the second language's moved on by one description."""
@@ -130,6 +130,10 @@ def descriptions(task: int, split: str, language: str) -> list[list[str]]:
 
 def photo_names(split: str) -> list[str]:
     return list(read_lines(pinned("Multi30k", f"multi30k/task1/image_splits/{split}*").fetch()[0]))
+
+
+def _tokenized(texts: list[list[str]]) -> Pairs:
+    return Pairs(list(map(Corpus.from_texts, texts)), texts)
 
 
 def _text(task: int, split: str, language: str) -> Source:

@@ -10,9 +10,11 @@ from corrnet_lab import checks
 from corrnet_lab.models.autoencoders.corrnet import CorrNet
 from corrnet_lab.models.autoencoders.network import CorrNetNetwork, ViewLayers, side_by_side
 from corrnet_lab.models.base import settings
-from corrnet_lab.training.network import Network
+from corrnet_lab.training.network import Network, n_weights
 
 AUTO_LEARNING_RATE = 0.003
+# Wide layers spend more of a step in their products, on which compiling saves less. See `work_per_row`.
+WIDE_WORK = 0.25
 
 
 @settings
@@ -57,6 +59,9 @@ class _Stack(CorrNetNetwork):
         self.below[-1].load_state_dict(earlier.state_dict(), strict=False)
         with torch.no_grad():
             self.below[-1].hidden_biases.copy_(earlier.hidden_bias)
+
+    def work_per_row(self, batch_size: int) -> float:
+        return WIDE_WORK * n_weights(self)
 
     def project(self, rows: Tensor, view: int) -> Tensor:
         for layers in self.below:

@@ -23,6 +23,6 @@ def nearest_rows(views: Sequence[Matrix]) -> np.ndarray:
     points = functional.normalize(torch.from_numpy((left - left.mean(axis=0)) * np.sqrt(values)))
     count = min(N_NEIGHBOURS, len(points) - 1)
     blocks = (
-        (points[rows] @ points.T).topk(count + 1).indices[:, 1:] for rows in row_blocks(len(points), len(points), 500)
+        (points[rows] @ points.T).topk(count + 1).indices[:, 1:] for rows in row_blocks(len(points), len(points), 100)
     )
     return torch.cat(list(blocks)).numpy()
