@@ -251,3 +251,21 @@ def test_lines_of_text_are_a_corpus_with_a_row_for_each(tmp_path):
 def test_a_pickle_is_refused_under_any_name(tmp_path, name):
     with pytest.raises(CorrNetLabError, match=name):
         read(write(tmp_path / name, pickle.dumps(FRAME)))
+
+
+@pytest.mark.parametrize("header", ["auto", False])
+@pytest.mark.parametrize("title", ["", "Study 4\n"])
+@pytest.mark.parametrize("first", ["0.5,1.5,", "0.5,1.5", "0.5,,", "NA,1.5,"])
+def test_a_first_row_that_lacks_its_last_value_is_no_title(tmp_path, first, title, header):
+    path = write(tmp_path / "a.csv", f"{title}{first}\n0.1,0.3,0.2\n0.6,0.4,0.5\n0.9,0.7,0.8\n")
+    view = read(path, header=header, impute="mean").view
+    np.testing.assert_array_equal(view[0], np.genfromtxt([f"{first},"], delimiter=",")[:3])
+    assert view.shape == (4, 3)
+    with pytest.raises(CorrNetLabError, match=f"row {1 + bool(title)}, .* is a missing value"):
+        read(path, header=header)
+
+
+def test_numbers_that_are_taken_for_names_get_a_note(tmp_path):
+    path = write(tmp_path / "a.csv", "3,5,8\n0.1,0.3,0.2\n0.6,0.4,0.5\n")
+    assert "dataset.header=false" in read(path).notes[0]
+    assert read(path, header=True).notes == []

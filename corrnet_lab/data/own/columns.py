@@ -8,7 +8,7 @@ import pandas as pd
 
 from corrnet_lab.data.own.files import MARKS, File, Files
 from corrnet_lab.data.own.headers import key_of
-from corrnet_lab.data.own.numerals import as_numbers, decimal_mark, strings_in
+from corrnet_lab.data.own.numerals import as_numbers, decimal_mark, is_number, strings_in
 from corrnet_lab.data.own.sheets import INDEX, Sheet, text_of
 from corrnet_lab.data.own.table import Table, refuse_gaps
 from corrnet_lab.errors import CorrNetLabError, suggest
@@ -35,6 +35,10 @@ def table_of(sheet: Sheet, file: File, settings: Files, wanted: list[str] | None
     if not sheet.names:
         table.notes.append(
             f"{file} is read with no header. If its first row names the columns, set dataset.header=true."
+        )
+    elif settings.header is not True and all(map(is_number, names.values())):
+        table.notes.append(
+            f"The numbers in the first row of {file} are read as names. If they are data, set dataset.header=false."
         )
     others = {place: name for place, name in names.items() if key_of(name) not in aside}
     matched = _matched(names, wanted, file) if wanted and sheet.names else {}

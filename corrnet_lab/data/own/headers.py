@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from statistics import mode
 from typing import NamedTuple
 
@@ -37,8 +38,10 @@ def find_header(rows: list[list[str]], file: File, settings: Files) -> Header:
     width = mode(extents[number] for number in reversed(filled))
     first = next(number for number in filled if extents[number] >= width)
     above, below = [n for n in filled if n < first], [rows[n] for n in filled if n > first]
+    # Without a header, a short row of numbers is no title: it lacks its last values.
+    bare = Header(None, min([first, *takewhile(lambda number: _is_data(rows[number]), reversed(above))]))
     if settings.header is False:
-        return Header(None, first)
+        return bare
     if settings.id_column is not None:
         for number in filled:
             if extents[number] > min(1, width - 1) and key_of(settings.id_column) in map(key_of, rows[number]):
@@ -48,8 +51,8 @@ def find_header(rows: list[list[str]], file: File, settings: Files) -> Header:
     short = above and extents[above[-1]] == width - 1 and not any(map(is_number, rows[above[-1]]))
     if _names_columns(rows[first], below) or (settings.header is True and not short):
         return Header(rows[first], first + 1)
-    if not short:
-        return Header(None, first)
+    if not short or bare.start < first:
+        return bare
     # R writes no heading over its row names.
     labels = [row[0] for row in [rows[first], *below]]
     if not _distinct(labels) or any(is_number(each) and (width == 2 or not each.isdecimal()) for each in labels):
@@ -58,6 +61,10 @@ def find_header(rows: list[list[str]], file: File, settings: Files) -> Header:
             "is one column with decimal commas, set dataset.separator=semicolon."
         )
     return Header(["", *rows[above[-1]]], first)
+
+
+def _is_data(row: list[str]) -> bool:
+    return all(cell in MISSING or is_number(cell) for cell in row)
 
 
 def _distinct(labels: list[str]) -> bool:

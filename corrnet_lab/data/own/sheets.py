@@ -79,7 +79,7 @@ def read_workbook(file: File, settings: Files) -> Sheet:
         raise CorrNetLabError(f"{file} is damaged, has a password, or is not a workbook.") from error
     # A sheet of a few notes is no rival to the data.
     tables = [
-        name for name, cells in sheets.items() if cells.map(text_of).head(FIRST_ROWS).map(is_number).sum().sum() > 2
+        name for name, cells in sheets.items() if cells.head(FIRST_ROWS).map(text_of).map(is_number).sum().sum() > 2
     ]
     if len(tables) > 1:
         raise CorrNetLabError(f"{file} has the sheets {', '.join(tables)}. Name one: {file.path.name}:{tables[0]}.")
