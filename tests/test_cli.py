@@ -56,7 +56,7 @@ def test_help_lists_models_datasets_tasks_and_experiments(cli):
         ("seed=0,1", "--multirun"),
         ("corrnet", "Cannot read 'corrnet'"),
         ("dataset=mnist dataset.n_train=70000", "at most 50000"),
-        ("model=cca task=mnist_reconstruction", "CCA has no decoder"),
+        ("model=cca task=mnist_reconstruction", "CCA does not rebuild views"),
         ("model.learning_rate=1e6", "Lower learning_rate=1e+06"),
     ],
 )

@@ -24,7 +24,7 @@ class Reconstruction(Task):
     def check(self, model: MultiViewModel) -> None:
         if not hasattr(model, "reconstruct"):
             raise CorrNetLabError(
-                f"{type(model).__name__} has no decoder, so it cannot do a reconstruction task. "
+                f"{type(model).__name__} does not rebuild views, so it cannot do a reconstruction task. "
                 "Use model=corrnet, or a transfer or correlation task."
             )
 

@@ -107,7 +107,7 @@ def _check_views(model: Any, settings: Files) -> None:
     if needed == 3 and count != 3:
         raise CorrNetLabError(f"{name} takes two views and dataset.condition=FILE; got {count} files.")
     if needed == 2 and count != 2:
-        raise CorrNetLabError(f"{name} takes two views; got {count}. Use model=gcca or model=bridge_corrnet.")
+        raise CorrNetLabError(f"{name} takes two views; got {count}. Use model=gcca, corrnet_plus or bridge_corrnet.")
 
 
 def _sample(joined: Joined, settings: Files) -> Sample:
