@@ -5,10 +5,10 @@ from argparse import Namespace
 from itertools import pairwise
 from pathlib import Path
 
-import pandas as pd
-
 from benchmarks.command import measured_run
 from benchmarks.generated_text import VOCABULARIES, generated
+from benchmarks.measure import show
+from corrnet_lab.runs.records import read_record
 
 SENTENCES_AT_ONCE = 100_000
 
@@ -19,8 +19,8 @@ def report(options: Namespace) -> None:
         for language in VOCABULARIES:
             write_text(folder / f"text.{language}", language, options.pairs)
         arguments = ["task=words", "dataset=europarl", "model.epochs=1", "dataset.parallel=[text.en,text.de]"]
-        record, figures = measured_run([*arguments, f"dataset.max_words={max(VOCABULARIES.values())}"], folder)
-    print(pd.DataFrame([{"pairs": options.pairs} | record["metrics"] | figures]).round(2).to_string(index=False))
+        with measured_run([*arguments, f"dataset.max_words={max(VOCABULARIES.values())}"], folder) as (run, figures):
+            show([{"pairs": options.pairs} | read_record(run / "record.json")["metrics"] | figures])
 
 
 def write_text(path: Path, language: str, n_sentences: int) -> None:

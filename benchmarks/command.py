@@ -1,13 +1,15 @@
 """The time and the peak memory of one whole command."""
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+
+from corrnet_lab.runs.records import read_record
 
 RUN = Path(__file__).parents[1] / "run.py"
 # The kernel's high-water mark misses no spike, as sampling would. But it starts at the parent's, so that must be small.
@@ -18,8 +20,9 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def measured_run(arguments: list[str], folder: Path) -> tuple[dict[str, Any], dict[str, float]]:
-    """The run's record, and its figures. It runs in `folder`, with an empty store and an empty data cache."""
+@contextmanager
+def measured_run(arguments: list[str], folder: Path) -> Iterator[tuple[Path, dict[str, float]]]:
+    """The run's own folder, and its figures. It runs in `folder`, with an empty store and an empty data cache."""
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, "-c", LAUNCHER, sys.executable, str(RUN), *arguments, "device=cpu", f"out={out}"]
         started = time.perf_counter()
@@ -28,8 +31,8 @@ def measured_run(arguments: list[str], folder: Path) -> tuple[dict[str, Any], di
         if run.returncode:
             sys.exit("error: the timed run failed")
         (path,) = Path(out).glob("*/record.json")
-        record = json.loads(path.read_text(encoding="utf-8"))
-    return record, {"seconds": seconds, "of which fit": record["seconds"]["fit"], "peak GB": gigabytes(int(run.stdout))}
+        fit = read_record(path)["seconds"]["fit"]
+        yield path.parent, {"seconds": seconds, "of which fit": fit, "peak GB": gigabytes(int(run.stdout))}
 
 
 def gigabytes(maxrss: int) -> float:

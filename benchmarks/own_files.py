@@ -1,9 +1,10 @@
-"""Reading CSV files beside pandas, and all of task=embed on 100,000 and on a million rows."""
+"""Reading CSV files beside pandas, and all of task=embed and task=apply on small and large files."""
 
 import tempfile
 import timeit
 from argparse import Namespace
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,12 @@ import pyarrow
 from pyarrow import csv
 
 from benchmarks.command import measured_run
+from benchmarks.measure import show
 from corrnet_lab.data.own.files import File, Files
 from corrnet_lab.data.own.formats import read_table
+from corrnet_lab.runs.records import read_record
 
-ROWS = (100_000, 1_000_000)
+ROWS = (40, 100_000, 1_000_000)
 WIDTHS = {"a": 30, "b": 20}
 READ_SHAPES = ((1000, 30), (100_000, 30), (1_000_000, 30), (1_000_000, 5), (300, 20_000))
 
@@ -23,18 +26,23 @@ READ_SHAPES = ((1000, 30), (100_000, 30), (1_000_000, 30), (1_000_000, 5), (300,
 def report(options: Namespace) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print(
-            pd.DataFrame([reading(folder / "a.csv", *shape) for shape in READ_SHAPES]).round(3).to_string(index=False)
-        )
+        show([reading(folder / "a.csv", *shape) for shape in READ_SHAPES])
         lines = []
         for n_rows in ROWS:
             for view, width in WIDTHS.items():
                 write_view(folder / f"{view}.csv", n_rows, width)
-            for model in ("cca", "corrnet"):
-                arguments = [f"model={model}", "task=embed", "dataset.views=[a.csv,b.csv]", "dataset.id_column=id"]
-                record, figures = measured_run(arguments, folder)
-                lines.append({"model": model, "rows": n_rows} | figures | {"found": record["metrics"]["n_significant"]})
-    print(pd.DataFrame(lines).sort_values(["model", "rows"]).round(2).to_string(index=False))
+            lines += [{"model": model, "rows": n_rows} | embed_and_apply(model, folder) for model in ("cca", "corrnet")]
+    show(sorted(lines, key=itemgetter("model")))
+
+
+def embed_and_apply(model: str, folder: Path) -> dict[str, float]:
+    """The saved model is applied to the first view."""
+    embed = [f"model={model}", "task=embed", "dataset.views=[a.csv,b.csv]", "dataset.id_column=id"]
+    with measured_run(embed, folder) as (run_folder, figures):
+        found = read_record(run_folder / "record.json")["metrics"]["n_significant"]
+        apply = ["task=apply", f"checkpoint={run_folder}", "dataset.views=[a.csv,null]", "dataset.id_column=id"]
+        with measured_run(apply, folder) as (_, applied):
+            return figures | {"found": found, "apply": applied["seconds"], "apply GB": applied["peak GB"]}
 
 
 def reading(path: Path, n_rows: int, width: int) -> dict[str, float]:

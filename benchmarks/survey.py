@@ -31,7 +31,7 @@ MODELS = {
     "split_ae": ("task=mnist_reconstruction dataset=digits", "task=mnist_reconstruction"),
     "kcca": (HALVES[0], "task=mnist_correlation dataset.n_train=5000"),
 }
-# A quick model for each task, and its small and large input. The job own_files times embed.
+# A quick model for each task, and its small and large input. The job own_files times embed and apply.
 TASKS = {
     "transfer": ("model=cca", "", "dataset=mnist"),
     "retrieval": ("model=cca", "", "dataset=mnist"),
@@ -71,9 +71,8 @@ def measured(overrides: list[str], processes: Any) -> dict[str, float]:
     overrides += ["model.epochs=1"] * ("epochs" in compose("config", overrides).model)
     config = plan_of(compose("config", [*overrides, "device=cpu"]), overrides).config
     through_api = processes.apply(in_python, [config])
-    with tempfile.TemporaryDirectory() as folder:
-        _, figures = measured_run(overrides, Path(folder))
-    return through_api | {"command": figures["seconds"], "command GB": figures["peak GB"]}
+    with tempfile.TemporaryDirectory() as folder, measured_run(overrides, Path(folder)) as (_, figures):
+        return through_api | {"command": figures["seconds"], "command GB": figures["peak GB"]}
 
 
 def in_python(config: dict[str, Any]) -> dict[str, float]:
