@@ -82,4 +82,4 @@ notes:
   - On Multi30k every row trains on all descriptions in all pairings. CorrNetPlus reads bags of words, and the others pretrained vectors. For SimLex it also trains on the symbols' images, as PCCA, GCCA and DPCCA do.
   - The hub correction marks down a candidate that is near many training descriptions. It is the same for every row.
   - Each model has its own settings for each benchmark, chosen on validation data. CorrNetPlus had many more trials than the others.
-  - Fit times include compiling, and come from one thread of machines under different loads. They are a rough guide.
+  - Fit times are on one thread, beside another fit. They include compiling, which mostly falls on the first seed.

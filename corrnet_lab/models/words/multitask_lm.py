@@ -131,7 +131,7 @@ class _Language(nn.Module):
         vectors = look_up(self.output, words)
         biases = look_up(self.output_bias[:, None], words)[:, 0] - self.log_frequencies[words]
         true = (hidden * vectors).sum(1) + biases
-        rivals = functional.linear(hidden, vectors[:N_SAMPLES], biases[:N_SAMPLES])
+        rivals = hidden @ vectors[:N_SAMPLES].T + biases[:N_SAMPLES]  # in float32, as `true` is
         rivals = rivals.masked_fill(words[:, None] == words[:N_SAMPLES], -torch.inf)
         return (torch.cat([true[:, None], rivals], dim=1).logsumexp(1) - true).mean()
 
