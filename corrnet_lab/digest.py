@@ -9,8 +9,8 @@ from pathlib import Path
 
 import corrnet_lab
 
-# These can refuse a run, but cannot change its result.
-INERT = {f"corrnet_lab.{name}" for name in ("errors", "checks", "files", "data.sources")}
+# These can refuse a run or name it, but cannot change its result.
+INERT = {f"corrnet_lab.{name}" for name in ("errors", "checks", "files", "digest", "data.sources")}
 # These hand the data to a model and the model to a task, in every run.
 GLUE = ("corrnet_lab.runs.runner", "corrnet_lab.models.loading")
 

@@ -65,7 +65,7 @@ def test_a_stored_run_is_served_without_loading_any_heavy_library(cli, spawn, mo
 def test_a_run_is_named_by_the_code_that_computes_it_and_no_other(tmp_path):
     package = shutil.copytree(Path(corrnet_lab.__file__).parent, tmp_path / "corrnet_lab")
     script = "from corrnet_lab.digest import source_digest as d; print(*map(d, __import__('sys').argv[1:]))"
-    modules = ["models.autoencoders.corrnet", "models.linear.cca", "tasks.transfer"]
+    modules = ["models.autoencoders.corrnet", "models.linear.cca", "tasks.transfer", "data.documents.wikinews"]
 
     def digests():
         command = [sys.executable, "-B", "-c", script, *(f"corrnet_lab.{module}" for module in modules)]
@@ -77,12 +77,13 @@ def test_a_run_is_named_by_the_code_that_computes_it_and_no_other(tmp_path):
         (package / file).write_text(text.replace(old, new, 1))
         return [a != b for a, b in zip(before, digests(), strict=True)]
 
-    assert changed_by("training/optimizers.py", "DECAY = 0.9", "DECAY = 0.8") == [True, False, False]
-    assert changed_by("tasks/correlation.py", "reg=0", "reg=1") == [False, False, True]
-    assert changed_by("models/base.py", '"""The', '# A comment.\n"""Reworded: the') == [False, False, False]
-    assert changed_by("runs/runner.py", "own_views(data.train", "own_views(data.test") == [True, True, True]
-    assert changed_by("errors.py", "Did you mean", "Try") == [False, False, False]
-    assert changed_by("cli/usage.py", "Train", "Fit") == [False, False, False]
+    assert changed_by("training/optimizers.py", "DECAY = 0.9", "DECAY = 0.8") == [True, False, False, False]
+    assert changed_by("tasks/correlation.py", "reg=0", "reg=1") == [False, False, True, False]
+    assert changed_by("data/documents/labelled.py", "SHARE = 0.3", "SHARE = 0.4") == [False, False, False, True]
+    assert changed_by("models/base.py", '"""The', '# A comment.\n"""Reworded: the') == [False] * 4
+    assert changed_by("runs/runner.py", "own_views(data.train", "own_views(data.test") == [True] * 4
+    assert changed_by("errors.py", "Did you mean", "Try") == [False] * 4
+    assert changed_by("cli/usage.py", "Train", "Fit") == [False] * 4
 
 
 def test_a_killed_run_resumes_and_gives_the_same_result(cli, spawn, tmp_path):
