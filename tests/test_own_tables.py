@@ -265,6 +265,11 @@ def test_a_first_row_that_lacks_its_last_value_is_no_title(tmp_path, first, titl
         read(path, header=header)
 
 
+def test_a_short_first_row_with_a_bad_value_is_refused_and_not_dropped(tmp_path):
+    with pytest.raises(CorrNetLabError, match=r"row 1, .*'#REF!' is not a number"):
+        read(write(tmp_path / "a.csv", "#REF!,1.5,\n0.1,0.3,0.2\n0.6,0.4,0.5\n"), impute="mean")
+
+
 def test_numbers_that_are_taken_for_names_get_a_note(tmp_path):
     path = write(tmp_path / "a.csv", "3,5,8\n0.1,0.3,0.2\n0.6,0.4,0.5\n")
     assert "dataset.header=false" in read(path).notes[0]

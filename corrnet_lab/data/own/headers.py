@@ -64,7 +64,8 @@ def find_header(rows: list[list[str]], file: File, settings: Files) -> Header:
 
 
 def _is_data(row: list[str]) -> bool:
-    return all(cell in MISSING or is_number(cell) for cell in row)
+    cells = [cell for cell in row if cell not in MISSING]
+    return 2 * sum(map(is_number, cells)) >= len(cells)
 
 
 def _distinct(labels: list[str]) -> bool:
@@ -72,10 +73,9 @@ def _distinct(labels: list[str]) -> bool:
 
 
 def _names_columns(row: list[str], below: list[list[str]]) -> bool:
-    cells = [cell for cell in row if cell not in MISSING]
-    numbers = [cell for cell in cells if is_number(cell)]
+    numbers = list(filter(is_number, row))
     labels = [each[0] for each in below]
-    if 2 * len(numbers) < len(cells) or (not row[0] and _distinct(labels) and not any("." in each for each in labels)):
+    if not _is_data(row) or (not row[0] and _distinct(labels) and not any("." in each for each in labels)):
         return True
     # Numbers name columns if they count them, as pandas' do, or run one way as no other row does, as wavelengths do.
     if all(map(str.isdecimal, numbers)) and numbers:
