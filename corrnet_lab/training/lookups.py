@@ -1,7 +1,7 @@
 """Reading rows out of a table of word vectors, with a gradient that is quick and repeats exactly on a CPU.
 
 There, torch's own gradient sorts the words first, and the compiler's adds to the table in whichever order its
-threads arrive. SciPy's sparse product is ten times as fast as either.
+threads arrive. SciPy's sparse product is several times as fast as either.
 """
 
 from typing import Any
