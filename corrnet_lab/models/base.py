@@ -14,7 +14,8 @@ from sklearn.utils.validation import check_is_fitted
 from corrnet_lab import checks
 from corrnet_lab.archive import write_archive
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.views import as_list, as_matrix, check_list, check_paired, column_names, corpora_in, fill_values
+from corrnet_lab.models.names import column_names, is_numbered
+from corrnet_lab.models.views import as_list, as_matrix, check_list, check_paired, corpora_in, fill_values
 from corrnet_lab.numerics.blocks import Matrix, dense, map_rows, row_blocks
 from corrnet_lab.numerics.columns import unit_correlations
 from corrnet_lab.text.corpus import Corpus
@@ -71,6 +72,8 @@ class MultiViewModel(BaseEstimator, ABC):
     fill_values_: list[np.ndarray | None] | None = None
     # Which views were a `Corpus`. An older saved model does not say.
     text_views_: list[bool] | None = None
+    # Which were data frames with the default labels, 0, 1, 2... Nor does it say that.
+    numbered_views_: list[bool] | None = None
 
     @abstractmethod
     def check_params(self) -> None:
@@ -126,13 +129,17 @@ class MultiViewModel(BaseEstimator, ABC):
             if not _varies(matrix):
                 raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
         model = copy.copy(self)
-        model.n_features_per_view_ = [matrix.shape[1] for matrix in matrices]
-        model.feature_names_per_view_ = [column_names(view) for view in views]
+        model._note_columns(views)
         model.fill_values_ = fills if impute else None
-        model.text_views_ = [isinstance(view, Corpus) for view in views]
         alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
         return model, FitInput(list(views), matrices, alone, path, corpora_in(views), texts)
+
+    def _note_columns(self, views: Any) -> None:
+        self.n_features_per_view_ = [np.shape(view)[1] for view in views]
+        self.feature_names_per_view_ = [column_names(view) for view in views]
+        self.numbered_views_ = [is_numbered(view) for view in views]
+        self.text_views_ = [isinstance(view, Corpus) for view in views]
 
     def transform(self, views: Any) -> list[Any]:
         """The codes of each view, computed from that view alone. Views after the second may be left out.
@@ -168,9 +175,11 @@ class MultiViewModel(BaseEstimator, ABC):
         check_is_fitted(self)
         if not self.has_word_vectors:
             raise CorrNetLabError(f"{type(self).__name__} has no word vectors: its codes are not sums over words.")
-        vocabularies = [names for names in self.feature_names_per_view_ if names]
+        vocabularies = [names for names in self.feature_names_per_view_ if names and len(set(names)) == len(names)]
         if len(vocabularies) < self.n_views:
-            raise CorrNetLabError("The columns have no words. Fit on a Corpus or a data frame for each view.")
+            raise CorrNetLabError(
+                "The columns have no words. Fit on a Corpus, or a data frame with distinct names, for each view."
+            )
         return [WordVectors(words, self._word_matrix(view)) for view, words in enumerate(vocabularies)]
 
     def save(self, path: str | Path) -> None:
@@ -195,11 +204,11 @@ class MultiViewModel(BaseEstimator, ABC):
         views = [*views, *[None] * (self.n_views - len(views))]
         if all(view is None for view in views):
             raise CorrNetLabError(f"Every entry of {argument} is None; give at least one view.")
-        fills = self.fill_values_ or [None] * self.n_views
-        fitted = zip(views, self.n_features_per_view_, self.feature_names_per_view_, fills, strict=True)
+        fills, numbered = self.fill_values_ or [None] * self.n_views, self.numbered_views_ or [False] * self.n_views
+        fitted = zip(self.n_features_per_view_, self.feature_names_per_view_, numbered, fills, strict=True)
         return [
-            None if view is None else as_matrix(view, f"{argument}[{index}]", width, names, fill)
-            for index, (view, width, names, fill) in enumerate(fitted)
+            None if view is None else as_matrix(view, f"{argument}[{index}]", *columns)
+            for index, (view, columns) in enumerate(zip(views, fitted, strict=True))
         ]
 
     def _check_unpaired(self, unpaired: Any) -> list[Matrix | None]:

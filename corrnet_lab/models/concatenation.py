@@ -11,7 +11,6 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import FitInput, MultiViewModel, settings
 from corrnet_lab.models.projection import weighted
-from corrnet_lab.models.views import column_names
 from corrnet_lab.numerics.blocks import Matrix
 
 
@@ -45,8 +44,7 @@ class Concatenation(MultiViewModel):
     def join(self, parts: list[MultiViewModel], views: list[Any]) -> Self:
         """Take over two parts that are already fitted on `views`."""
         self.first_, self.second_ = parts
-        self.n_features_per_view_ = [np.shape(view)[1] for view in views]
-        self.feature_names_per_view_ = [column_names(view) for view in views]
+        self._note_columns(views)
         self.origins_ = [[part.origin(views[view], view) for view in (0, 1)] for part in parts]
         return self
 

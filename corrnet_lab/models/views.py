@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.utils import _safe_indexing, check_array
 
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.names import column_names, in_training_order
 from corrnet_lab.numerics.blocks import Matrix, first_entry
 from corrnet_lab.numerics.columns import filled, known_means
 from corrnet_lab.text.corpus import Corpus
@@ -46,24 +47,22 @@ def check_list(views: Any, fewest: int, most: int | None, argument: str = "views
         raise CorrNetLabError(f"{argument} must be a list of {wanted} views, such as [{example}]; got {given}.")
 
 
-def column_names(view: Any) -> list[str] | None:
-    """A corpus's words or a data frame's column names, if they are distinct strings and so can identify its columns."""
-    given = view.words if isinstance(view, Corpus) else getattr(view, "columns", [])
-    names = given.tolist() if hasattr(given, "tolist") else list(given)
-    usable = names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
-    return names if usable else None
-
-
 def corpora_in(views: Sequence[Any]) -> list[Corpus | None]:
     return [view if isinstance(view, Corpus) else None for view in views]
 
 
 def as_matrix(
-    view: Any, label: str, width: int | None = None, names: list[str] | None = None, fill: np.ndarray | None = None
+    view: Any,
+    label: str,
+    width: int | None = None,
+    names: list[str] | None = None,
+    numbered: bool = False,
+    fill: np.ndarray | None = None,
 ) -> Matrix:
     """A finite, numeric, two-dimensional `view`, copied only where it must be.
 
-    `width` and `names` describe the view that the model was fitted on, and `fill` has a value for each column's gaps.
+    `width`, `names` and `numbered` describe the view that the model was fitted on. `fill` has a value for each
+    column's gaps.
     """
     if view is None:
         raise CorrNetLabError(f"{label} is None, but this needs every view.")
@@ -71,10 +70,8 @@ def as_matrix(
         if width is not None and names is None:
             raise CorrNetLabError(f"{label} is a Corpus, but the model was fitted on columns that have no words.")
         view = (view.in_vocabulary(names) if names else view).bags()
-    elif names and (given := column_names(view)) and given != names:
-        if missing := set(names).difference(given):
-            raise CorrNetLabError(f"{label} lacks the column {min(missing)!r}, which the model was fitted on.")
-        view = view[names]
+    elif width and (names or numbered):
+        view = in_training_order(view, label, names, width)
     matrix = _numeric(view, label)
     if width is not None and matrix.shape[1] != width:
         raise CorrNetLabError(f"{label} has {matrix.shape[1]} columns, but the model expects {width}.")
