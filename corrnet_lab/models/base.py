@@ -15,9 +15,18 @@ from corrnet_lab import checks
 from corrnet_lab.archive import write_archive
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.names import column_names, is_numbered
-from corrnet_lab.models.views import as_list, as_matrix, check_list, check_paired, corpora_in, fill_values
-from corrnet_lab.numerics.blocks import Matrix, dense, map_rows, row_blocks
-from corrnet_lab.numerics.columns import unit_correlations
+from corrnet_lab.models.views import (
+    as_list,
+    as_matrix,
+    check_list,
+    check_paired,
+    corpora_in,
+    fill_values,
+    rounding_errors,
+)
+from corrnet_lab.numerics.blocks import Matrix, map_rows
+from corrnet_lab.numerics.columns import unit_correlations, varies
+from corrnet_lab.numerics.rounding import without_rounding
 from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.vectors import WordVectors
 
@@ -125,13 +134,16 @@ class MultiViewModel(BaseEstimator, ABC):
         fills = [fill_values(view, f"views[{index}]") if impute else None for index, view in enumerate(views)]
         matrices = [as_matrix(view, f"views[{index}]", fill=fills[index]) for index, view in enumerate(views)]
         self._check_rows(views, matrices)
-        for index, matrix in enumerate(matrices[: self.n_encoded]):
-            if not _varies(matrix):
-                raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
         model = copy.copy(self)
         model._note_columns(views)
         model.fill_values_ = fills if impute else None
         alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
+        for index, (view, matrix, lone) in enumerate(zip(views, matrices, alone, strict=True)):
+            parts = without_rounding([matrix] if lone is None else [matrix, lone], rounding_errors(view, matrix))
+            matrices[index], alone[index] = parts[0], None if lone is None else parts[1]
+        for index, matrix in enumerate(matrices[: self.n_encoded]):
+            if not varies(matrix):
+                raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
         return model, FitInput(list(views), matrices, alone, path, corpora_in(views), texts)
 
@@ -231,8 +243,3 @@ def _content(value: Any) -> Any:
         params = {name: _content(item) for name, item in value.get_params(deep=False).items()}
         return {NESTED: {"model": type(value).__name__, "params": params, "state": state}}
     return value
-
-
-def _varies(matrix: Matrix) -> bool:
-    first = dense(matrix[:1])
-    return any((dense(matrix[rows]) != first).any() for rows in row_blocks(*matrix.shape))

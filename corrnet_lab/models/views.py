@@ -1,6 +1,7 @@
 """Turning what users pass as views into checked matrices."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.names import column_names, in_training_order
 from corrnet_lab.numerics.blocks import Matrix, first_entry
 from corrnet_lab.numerics.columns import filled, known_means
+from corrnet_lab.numerics.rounding import ROUNDING_ERRORS
 from corrnet_lab.text.corpus import Corpus
 
 
@@ -89,6 +91,18 @@ def fill_values(view: Any, label: str) -> np.ndarray | None:
     return None if view is None or isinstance(view, Corpus) else known_means(_numeric(view, label))
 
 
+def rounding_errors(view: Any, matrix: Matrix) -> np.ndarray | float:
+    """Those of the types that the columns came in, which their checked `matrix` may have widened."""
+
+    def error(dtype: Any) -> float:
+        plain = getattr(dtype, "numpy_dtype", getattr(dtype, "subtype", dtype))  # pandas wraps NumPy's types
+        return ROUNDING_ERRORS.get(getattr(plain, "name", str(plain).removeprefix("torch.")), 0.0)
+
+    if hasattr(view, "iloc"):
+        return np.maximum(list(map(cache(error), view.dtypes.tolist())), ROUNDING_ERRORS["float64"])
+    return error(getattr(view, "dtype", None)) or error(matrix.dtype)
+
+
 def check_paired(views: Sequence[Any], matrices: Sequence[Matrix], min_rows: int) -> None:
     """Row i of each view must describe the same item."""
     counts = [matrix.shape[0] for matrix in matrices]
@@ -125,6 +139,8 @@ def _numeric(view: Any, label: str) -> Matrix:
         view = _from_tensor(view)
     elif hasattr(view, "columns") and hasattr(view, "iloc") and set(view.dtypes) == {np.dtype(np.float64)}:
         view = view.to_numpy()  # scikit-learn would inspect each column in Python
+    elif hasattr(view, "columns") and hasattr(view, "iloc"):
+        view = view.set_axis(range(view.shape[1]), axis=1)  # and refuse a repeated name
     elif np.ma.isMaskedArray(view):
         view = np.ma.filled(view.astype(np.float64), np.nan)
     if getattr(view, "ndim", 2) != 2:

@@ -18,6 +18,11 @@ def column_ranges(matrices: Sequence[Matrix]) -> tuple[np.ndarray, np.ndarray]:
     return low.astype(np.float64), high.astype(np.float64)
 
 
+def varies(matrix: Matrix) -> bool:
+    """Whether any two rows differ. The first two nearly always settle it."""
+    return any(np.less(*column_ranges([rows])).any() for rows in (matrix[:2], matrix))
+
+
 def is_binary(matrix: Matrix) -> bool:
     values = matrix if isinstance(matrix, np.ndarray) else matrix.data[:, None]
     blocks = (values[rows] for rows in row_blocks(*values.shape))
