@@ -22,6 +22,7 @@ from corrnet_lab.models.views import (
     check_paired,
     corpora_in,
     fill_values,
+    is_table,
     rounding_errors,
 )
 from corrnet_lab.numerics.blocks import Matrix, map_rows
@@ -153,12 +154,16 @@ class MultiViewModel(BaseEstimator, ABC):
         self.numbered_views_ = [is_numbered(view) for view in views]
         self.text_views_ = [isinstance(view, Corpus) for view in views]
 
-    def transform(self, views: Any) -> list[Any]:
+    def transform(self, views: Any) -> Any:
         """The codes of each view, computed from that view alone. Views after the second may be left out.
 
         A view that is given as None returns None, and so does one that only guided the training.
+        One table in place of the list is the first view, and gives its codes as an array, as a `Pipeline` needs.
         """
-        matrices, n_encoded = self.checked(views := as_list(views)), self.n_encoded or len(views)
+        return self.transform_view(views, 0) if is_table(views) else self._transform(as_list(views))
+
+    def _transform(self, views: list[Any]) -> list[Any]:
+        matrices, n_encoded = self.checked(views), self.n_encoded or len(views)
         return [
             None if matrix is None or index >= n_encoded else self._codes(matrix, index, view)
             for index, (view, matrix) in enumerate(zip(views, matrices, strict=False))
@@ -171,12 +176,13 @@ class MultiViewModel(BaseEstimator, ABC):
     def transform_view(self, rows: Any, view: int) -> np.ndarray:
         return self.transform([rows if index == view else None for index in range(max(2, view + 1))])[view]
 
-    def fit_transform(self, views: Any, y: Any = None, **options: Any) -> list[Any]:
-        return self.fit(views, y, **options).transform(as_list(views, y))
+    def fit_transform(self, views: Any, y: Any = None, **options: Any) -> Any:
+        return self.fit(views, y, **options).transform(views)
 
     def score(self, views: Any, y: Any = None) -> float:
         """The sum over components of the correlation between the two views' codes. Pass held-out rows."""
-        codes = self.transform(views := as_list(views, y))[:2]
+        check_list(views := as_list(views, y), 2, None)
+        codes = self.transform(views)[:2]
         if any(code is None for code in codes):
             raise CorrNetLabError("A score compares two views, so neither may be None.")
         check_paired(views[:2], codes, min_rows=2)

@@ -34,11 +34,25 @@ def rows_of(view: Any, rows: np.ndarray) -> Any:
     return view.take(rows) if isinstance(view, Corpus) else _safe_indexing(view, rows)
 
 
+def is_table(views: Any) -> bool:
+    """Whether this is scikit-learn's form, in which the first view comes alone."""
+    return not isinstance(views, list | tuple | Views)
+
+
 def as_list(views: Any, second: Any = None) -> Any:
     """scikit-learn's form, in which the second view is `y`, and `Views` both become a list."""
     if isinstance(views, Views):
         return views.views
-    return views if isinstance(views, list | tuple) or second is None else [views, second]
+    return [views, _as_columns(second)] if is_table(views) and second is not None else views
+
+
+def _as_columns(y: Any) -> Any:
+    """scikit-learn passes a single target as a vector."""
+    if isinstance(y, list | tuple) and all(map(np.isscalar, y)):
+        y = np.asarray(y)
+    if getattr(y, "ndim", 2) != 1:
+        return y
+    return y.to_frame(0) if hasattr(y, "iloc") else (y if hasattr(y, "reshape") else np.asarray(y)).reshape(-1, 1)
 
 
 def check_list(views: Any, fewest: int, most: int | None, argument: str = "views") -> None:

@@ -15,7 +15,7 @@ from corrnet_lab.models import scaling
 from corrnet_lab.models.base import settings
 from corrnet_lab.models.deep_cca.dcca import DCCA, TraceNormTowers
 from corrnet_lab.models.deep_cca.towers import TowerModel, Towers
-from corrnet_lab.models.views import as_list
+from corrnet_lab.models.views import as_list, is_table
 from corrnet_lab.numerics.blocks import map_rows
 from corrnet_lab.training.layers import MLP, Bias, Centre
 from corrnet_lab.training.losses import correlation_sum, distance_ratio
@@ -70,12 +70,12 @@ class SplitAE(TowerModel):
     network = _SplitTowers
     n_encoded = 1
 
-    def transform(self, views: Any) -> list[Any]:
+    def _transform(self, views: list[Any]) -> list[Any]:
         self._first_alone(views)
-        return super().transform(views)
+        return super()._transform(views)
 
-    def fit_transform(self, views: Any, y: Any = None, **options: Any) -> list[Any]:
-        return self.fit(views, y, **options).transform([as_list(views, y)[0], None])
+    def fit_transform(self, views: Any, y: Any = None, **options: Any) -> Any:
+        return self.fit(views, y, **options).transform(views if is_table(views) else [as_list(views)[0], None])
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
         """Both views in their own units."""
