@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
 
 import numpy as np
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from corrnet_lab import checks
 from corrnet_lab.archive import write_archive
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.names import column_names, is_numbered
+from corrnet_lab.models.unset import TracksUnset
 from corrnet_lab.models.views import (
     as_list,
     as_matrix,
@@ -57,7 +57,7 @@ class FitInput:
     unpaired_corpora: list[Corpus | None]
 
 
-class MultiViewModel(BaseEstimator, ABC):
+class MultiViewModel(TracksUnset, ABC):
     """Maps each of several views of the same items into one shared space.
 
     A subclass lists its fields under `@settings`, and keeps what it learns in attributes that end in `_`,

@@ -1,8 +1,9 @@
 import numpy as np
 
-from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel
+from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel, settings
 
 
+@settings
 class RawFeatures(MultiViewModel):
     """No learning: a view's code is its own columns, with zeros appended to match the wider view.
 
