@@ -100,6 +100,23 @@ class MultiViewModel(TracksUnset, ABC):
     def n_views(self) -> int:
         return len(self.n_features_per_view_)
 
+    @property
+    def rebuilds(self) -> bool:
+        """Whether `reconstruct` can be used. Before the fit, this is what the settings promise."""
+        try:
+            self.check_rebuilds()
+        except CorrNetLabError:
+            return False
+        return True
+
+    def check_rebuilds(self) -> None:
+        """Raise CorrNetLabError, with the reason, unless it `rebuilds`."""
+        if not hasattr(self, "reconstruct"):
+            raise CorrNetLabError(f"{type(self).__name__} does not rebuild views. Use CorrNet (model=corrnet).")
+
+    def check_encodes(self, view: int) -> None:
+        """Raise CorrNetLabError if training leaves this view's encoder as it was drawn."""
+
     def own_views(self, views: list[Any]) -> list[Any]:
         """Those that this model learns from: a model of two views leaves a dataset's third aside."""
         return list(views[: self.n_fit_views])
@@ -164,6 +181,9 @@ class MultiViewModel(TracksUnset, ABC):
 
     def _transform(self, views: list[Any]) -> list[Any]:
         matrices, n_encoded = self.checked(views), self.n_encoded or len(views)
+        for index, matrix in enumerate(matrices):
+            if matrix is not None:
+                self.check_encodes(index)
         return [
             None if matrix is None or index >= n_encoded else self._codes(matrix, index, view)
             for index, (view, matrix) in enumerate(zip(views, matrices, strict=False))

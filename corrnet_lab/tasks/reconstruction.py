@@ -4,7 +4,6 @@ import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.data.dataset import Split, Splits
-from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.tasks.base import Task, on_held_out
 
@@ -22,11 +21,8 @@ class Reconstruction(Task):
         self.keeps_examples = examples
 
     def check(self, model: MultiViewModel) -> None:
-        if not hasattr(model, "reconstruct"):
-            raise CorrNetLabError(
-                f"{type(model).__name__} does not rebuild views, so it cannot do a reconstruction task. "
-                "Use model=corrnet, or a transfer or correlation task."
-            )
+        model.check_rebuilds()
+        model.check_encodes(0)
 
     def evaluate(self, model: Any, data: Splits) -> dict[str, float]:
         def measure(split: Split) -> dict[str, float]:

@@ -73,6 +73,9 @@ class SharedCodeAutoencoder(NeuralModel):
         """All views in their own units, decoded from the code of those views that are not None."""
         given = {view: matrix for view, matrix in enumerate(self.checked(views)) if matrix is not None}
         check_paired(views, list(given.values()), min_rows=1)
+        self.check_rebuilds()
+        for view in given:
+            self.check_encodes(view)
         network = self._trained_network()
 
         def rebuild(target: int, *blocks: np.ndarray) -> np.ndarray:
@@ -100,6 +103,7 @@ class SharedCodeAutoencoder(NeuralModel):
         return np.concatenate([network.encode(block, view).cpu().numpy() for block in blocks])
 
     def _word_matrix(self, view: int) -> np.ndarray:
+        self.check_encodes(view)
         matrix, moments = self.tensors_[f"encoders.{view}"], self.moments_[view]
         return (matrix if moments is None else matrix * reciprocal(moments["std"])).T.copy()
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from itertools import accumulate
 from typing import Any
@@ -43,6 +44,12 @@ class BridgeCorrNet(CorrNet):
         counts = [matrix.shape[0] for matrix in matrices]
         if len(views) == 2 or min(counts) < 2 or 2 * counts[self.pivot] != sum(counts):
             super()._check_rows(views, matrices)
+
+    def _pairs(self) -> list[Sequence[int]]:
+        if not hasattr(self, "recipe_"):
+            return [(0, -1)]  # however many there are, the first view is only ever x, and the last y
+        pivot = self.recipe_["pivot"]
+        return [sorted((view, pivot)) for view in range(self.n_views) if view != pivot]
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | {"pivot": int(self.pivot) % len(kinds)}

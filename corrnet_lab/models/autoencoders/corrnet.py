@@ -3,9 +3,10 @@ from dataclasses import KW_ONLY
 from typing import Any
 
 from corrnet_lab import checks
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.autoencoders.base import SharedCodeAutoencoder
-from corrnet_lab.models.autoencoders.network import TERMS, CorrNetNetwork
-from corrnet_lab.models.base import settings
+from corrnet_lab.models.autoencoders.network import TERMS, CorrNetNetwork, trained_roles
+from corrnet_lab.models.base import FitInput, settings
 from corrnet_lab.training.network import Network
 
 
@@ -26,7 +27,11 @@ class CorrNet(SharedCodeAutoencoder):
         correlate: Whether corr sees the units "after" their activation, as in section 2, or "before" it,
             as in the authors' code for bags of words.
 
+    An encoder or a decoder that no term trains is refused when it is used.
     `SharedCodeAutoencoder` has the other settings, and the departures from the paper.
+
+    Attributes:
+        autoencoded_views_: Those that had unpaired rows, which train a view's encoder and decoder whatever the terms.
     """
 
     corr_weight: float = 2.0
@@ -39,6 +44,42 @@ class CorrNet(SharedCodeAutoencoder):
         checks.non_negative("corr_weight", self.corr_weight)
         checks.subset("terms", self.terms, TERMS)
         checks.one_of("correlate", self.correlate, "after", "before")
+
+    def check_rebuilds(self) -> None:
+        if untrained := self._untrained()[1]:
+            self._refuse(f"decoder of views[{min(untrained)}], so it cannot rebuild the views")
+
+    def check_encodes(self, view: int) -> None:
+        if view in self._untrained()[0]:
+            self._refuse(f"encoder of views[{view}], so that view has no codes")
+
+    def _refuse(self, part: str) -> None:
+        used = self._as_used()
+        terms = f"terms=[{','.join(used['terms'])}]" + " and corr_weight=0" * (not used["corr_weight"])
+        raise CorrNetLabError(f"With {terms}, {type(self).__name__} never trains the {part}. Add the terms L2 and L3.")
+
+    def _untrained(self) -> tuple[set[int], set[int]]:
+        """The views whose encoders, and those whose decoders, have no part in the loss."""
+        used, pairs = self._as_used(), self._pairs()
+        encoded, decoded = (
+            {pair[role] for pair in pairs for role in roles}
+            for roles in trained_roles(used["terms"], used["corr_weight"])
+        )
+        views = {view for pair in pairs for view in pair}.difference(getattr(self, "autoencoded_views_", ()))
+        # A tied encoder learns from decoding. The converse fails: encoding teaches a decoder no scale and no bias.
+        return views - encoded - (decoded if used["tied"] else set()), views - decoded
+
+    def _as_used(self) -> dict[str, Any]:
+        """Before the fit, tied="auto" may still be true."""
+        return getattr(self, "recipe_", None) or self.get_params()
+
+    def _pairs(self) -> list[Sequence[int]]:
+        """The views that meet in a batch, as x and y."""
+        return [(0, 1)]
+
+    def _fit(self, data: FitInput) -> None:
+        super()._fit(data)
+        self.autoencoded_views_ = [view for view, rows in enumerate(data.unpaired) if rows is not None]
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return self._autoencoder_recipe(kinds, sorted(self.terms), self.corr_weight) | {"correlate": self.correlate}

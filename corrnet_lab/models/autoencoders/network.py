@@ -35,6 +35,13 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 }
 
 
+def trained_roles(terms: Sequence[str], corr_weight: float) -> tuple[set[int], set[int]]:
+    """Of X and Y, those that the terms encode, and those that they decode."""
+    jobs = [RECONSTRUCTION_TERMS[term] for term in terms if term != CORRELATION_TERM]
+    correlated = {X, Y} if CORRELATION_TERM in terms and corr_weight else set()
+    return correlated.union(*(sources for sources, _ in jobs)), {role for _, targets in jobs for role in targets}
+
+
 def side_by_side(tensors: list[Tensor]) -> Tensor:
     return torch.cat(tensors, dim=-1) if len(tensors) > 1 else tensors[0]
 
