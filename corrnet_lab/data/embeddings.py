@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from corrnet_lab.data.reading import finite_table, read_arrays, read_lines
+from corrnet_lab.data.reading import UNICODE, encoding_of, finite_table, read_arrays, read_lines
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.tokens import folded
 from corrnet_lab.text.vectors import WordVectors
@@ -45,7 +45,9 @@ def _stored(path: Path, borrowed: bool) -> Iterator[tuple[str, np.ndarray]]:
 
 
 def _written(path: Path, wanted: Container[str] | None) -> Iterator[tuple[str, np.ndarray]]:
-    lines = ((number, line) for number, line in enumerate(read_lines(path, newline=None), 1) if line.strip())
+    # Tools cut words in mid-character, and such a file must not pass for Windows-1252.
+    numbered = enumerate(read_lines(path, encoding_of(path, UNICODE), newline=None), 1)
+    lines = ((number, line) for number, line in numbered if line.strip())
     if (first := next(lines, None)) is None:
         raise CorrNetLabError(f"'{path}' is empty.")
     header = _HEADER.fullmatch(first[1])

@@ -3,9 +3,12 @@
 import gzip
 import io
 import lzma
+import math
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, Any
 from xml.etree import ElementTree
@@ -14,25 +17,49 @@ import numpy as np
 
 from corrnet_lab.errors import CorrNetLabError
 
+UTF_8 = "utf-8-sig"
+UNICODE = ("utf_8", "utf_32", "utf_16")
+ENCODINGS = (*UNICODE, "cp1252")
+STRETCH_BYTES = 2**18
+
 
 def open_bytes(path: Path) -> IO[bytes]:
     openers: dict[str, Any] = {".xz": lzma.open, ".gz": gzip.open}
     return openers.get(path.suffix.lower(), open)(path, "rb")
 
 
-def read_lines(path: Path, encoding: str = "utf-8-sig", newline: str | None = "\n") -> Iterator[str]:
+def encoding_of(path: Path, candidates: Sequence[str] = ENCODINGS) -> str:
+    """The first of `candidates` that can decode the file, judged by its first stretch that is not plain ASCII."""
+    from charset_normalizer import from_bytes
+
+    with open_bytes(path) as file, decoding(str(path)):
+        stretches = iter(lambda: file.read(STRETCH_BYTES) + file.readline(), b"")
+        sample = next(filterfalse(bytes.isascii, stretches), b"")
+    # A line of UTF-16 or UTF-32 ends in zeros, which `readline` leaves behind.
+    matches = from_bytes(sample + bytes(-len(sample) % 4), cp_isolation=list(candidates), threshold=math.inf)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    return next((name for name in candidates if name in possible), "utf_8").replace("utf_8", UTF_8)
+
+
+@contextmanager
+def decoding(name: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise CorrNetLabError(f"'{name}' is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
+    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+        raise CorrNetLabError(f"'{name}' is damaged: {error}.") from error
+
+
+def read_lines(path: Path, encoding: str | None = None, newline: str | None = "\n") -> Iterator[str]:
+    encoding = encoding or encoding_of(path)
     return lines_of(open_bytes(path), str(path), encoding, newline)
 
 
-def lines_of(file: IO[bytes], name: str, encoding: str = "utf-8-sig", newline: str | None = "\n") -> Iterator[str]:
+def lines_of(file: IO[bytes], name: str, encoding: str = UTF_8, newline: str | None = "\n") -> Iterator[str]:
     """A stream of lines. By default only a line feed ends one, since a stray return would misalign two files."""
-    with io.TextIOWrapper(file, encoding, newline=newline) as text:
-        try:
-            yield from (line.rstrip("\r\n") for line in text)
-        except UnicodeDecodeError as error:
-            raise CorrNetLabError(f"'{name}' is not UTF-8 text ({error.reason}). Save it as UTF-8.") from error
-        except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
-            raise CorrNetLabError(f"'{name}' is damaged: {error}.") from error
+    with io.TextIOWrapper(file, encoding, newline=newline) as text, decoding(name):
+        yield from (line.rstrip("\r\n") for line in text)
 
 
 def read_arrays(path: Path, *needed: str) -> dict[str, np.ndarray]:

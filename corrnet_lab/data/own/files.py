@@ -13,6 +13,19 @@ TABLES = (".csv", ".tsv", ".tab", ".parquet", ".pq", *WORKBOOKS)
 COMPRESSED = (".gz", ".xz")
 MARKS = {"point": ".", "comma": ","}
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " "}
+# What may be known of an item beside its features.
+SIDES = ("labels", "groups", "time")
+ALL = "all"
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "serial": (True, False),
+    "header": (True, False),
+    "separator": tuple(SEPARATORS),
+    "decimal": tuple(MARKS),
+    "totals": ("drop", "keep"),
+    "empty_rows": ("items", "skip"),
+    "letter_case": ("ignore", "distinguish"),
+    "pairing": ("position",),
+}
 
 
 class File(NamedTuple):
@@ -49,11 +62,16 @@ class Files:
     Args:
         views: Paths, or None for a view that `task=apply` lacks. BOOK.xlsx:SHEET names one sheet.
         id_column: What rows are joined on. Without it they pair by position.
-        labels, groups: A column of any view, a file of its own, or FILE:COLUMN. A group never straddles a split.
+        labels, groups, time: A column of any view, a file of its own, or FILE:COLUMN.
         condition: The file of a view whose effect a three-view model removes.
         drop: Columns that are no features.
+        keep: Columns that are measurements, whatever they look like, or "all".
+        missing: Further marks for a missing value. [] says that no number is one.
         impute: "mean" fills a missing value with its column's mean over the training rows.
+        serial: Whether the rows are a series, in which each resembles the one before it.
         max_words: The vocabulary of a view of text.
+
+    The others settle a file that can be read in two ways; docs/your-data.md lists them.
     """
 
     gives: ClassVar[type[Data]] = OwnFiles
@@ -62,12 +80,21 @@ class Files:
     id_column: Any = None
     labels: Any = None
     groups: Any = None
+    time: Any = None
     condition: Any = None
     drop: list[Any] = field(default_factory=list)
+    keep: list[Any] | str = field(default_factory=list)
+    missing: Any = None
     impute: str | None = None
+    serial: bool | str = AUTO
+    samples_in: list[str] | str = AUTO
     header: bool | str = AUTO
     separator: str = AUTO
     decimal: str = AUTO
+    totals: str = AUTO
+    empty_rows: str = AUTO
+    letter_case: str = AUTO
+    pairing: str = AUTO
     max_words: int = 2000
 
     def __post_init__(self) -> None:
@@ -75,16 +102,28 @@ class Files:
             raise CorrNetLabError(
                 f"views={self.views!r} is not valid. List two or more files: 'dataset.views=[a.csv,b.csv]'."
             )
-        if not isinstance(self.drop, list):
-            raise CorrNetLabError(f"drop={self.drop!r} is not valid. Use a list: 'dataset.drop=[age,site]'.")
-        for name in (self.id_column, self.labels, self.groups, *self.drop):
+        for setting, names in (("drop", self.drop), ("keep", [] if self.keep == ALL else self.keep)):
+            if not isinstance(names, list):
+                raise CorrNetLabError(f"{setting}={names!r} is not valid. Use a list: 'dataset.{setting}=[age,site]'.")
+        for name in (self.id_column, *(getattr(self, side) for side in SIDES), *self.drop, *self.keep, *self.marks):
             if isinstance(name, list | dict):
-                raise CorrNetLabError(f"{name!r} is not valid as a column's name. Give one name.")
+                raise CorrNetLabError(f"{name!r} is not valid as a column's name or a mark. Give one.")
+        if isinstance(self.samples_in, list) and len(self.samples_in) != len(self.views):
+            raise CorrNetLabError(f"samples_in={self.samples_in!r} is not valid. Give one word, or one for each view.")
+        for view in range(len(self.views)):
+            checks.one_of("samples_in", self.orientation(view), AUTO, "rows", "columns")
         checks.one_of("impute", self.impute, None, "mean")
-        checks.one_of("header", self.header, AUTO, True, False)
-        checks.one_of("separator", self.separator, AUTO, *SEPARATORS)
-        checks.one_of("decimal", self.decimal, AUTO, *MARKS)
+        for setting, choices in CHOICES.items():
+            checks.one_of(setting, getattr(self, setting), AUTO, *choices)
         checks.integer("max_words", self.max_words, 1)
+
+    @property
+    def marks(self) -> list[Any]:
+        return [] if self.missing is None else self.missing if isinstance(self.missing, list) else [self.missing]
+
+    def orientation(self, view: int) -> str:
+        """A condition, which follows the views, goes by a single word only."""
+        return [*self.samples_in, AUTO][view] if isinstance(self.samples_in, list) else self.samples_in
 
     def files(self) -> list[File | None]:
         """The views, and lastly any condition."""
@@ -92,13 +131,13 @@ class Files:
         return [None if name is None else _file(setting, str(name)) for setting, name in named]
 
     def side_file(self, setting: str) -> File | None:
-        """The file of the labels or of the groups, unless they are a column."""
+        """The file of the labels, the groups or the times, unless they are a column."""
         name = str(getattr(self, setting))
         return _file(setting, name) if _split(name).suffix in (*TABLES, ".txt", ".npy") else None
 
     def checksums(self) -> dict[str, str]:
         files = {f"view {number}": file for number, file in enumerate(self.files(), 1)}
-        files |= {setting: self.side_file(setting) for setting in ("labels", "groups")}
+        files |= {setting: self.side_file(setting) for setting in SIDES}
         return {name: sha256(file.path) for name, file in files.items() if file}
 
     def load(self) -> OwnFiles:

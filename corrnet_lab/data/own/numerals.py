@@ -1,7 +1,8 @@
 """Numbers as people write them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,47 +10,83 @@ import pandas as pd
 from corrnet_lab.data.own.files import File
 from corrnet_lab.errors import CorrNetLabError
 
-MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "-", ".", "?")
-_TRUTHS = {"true": "1", "false": "0"}
+UNKNOWN = ("", "NA", "N/A", "#N/A", "NaN", "nan", "<NA>")
+MISSING = (*UNKNOWN, "na", "n/a", "n.a.", "NAN", "NULL", "null", "None", "-", ".", "?")
+TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "y": 1.0, "n": 0.0, "t": 1.0, "f": 0.0}
 # For each decimal mark, what may stand between thousands.
 _GROUPING = {".": "[, '\u00a0\u202f]", ",": "[. '\u00a0\u202f]"}
+_CURRENCY, _SPACE = "[$€£¥]", "[ \u00a0\u202f]?"
 _PATTERNS = {
-    mark: f"[-+\u2212]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
-    "(?:[eE][-+]?[0-9]+)?"
+    mark: f"[-+\u2212]?(?:{_CURRENCY}{_SPACE}-?)?"
+    f"(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
+    f"(?:[eE][-+]?[0-9]+)?(?:{_SPACE}(?:%|{_CURRENCY}))?"
     for mark, group in _GROUPING.items()
 }
+_NUMBER = re.compile("|".join(_PATTERNS.values()))
+_UNITS = "%$€£¥"
+
+
+class Parsed(NamedTuple):
+    """NaN stands for a missing cell and for one that is `unreadable`. `odd_units` marks those unlike their column's."""
+
+    values: np.ndarray
+    unreadable: np.ndarray
+    odd_units: np.ndarray
 
 
 def is_number(text: str) -> bool:
-    return any(re.fullmatch(pattern, text) for pattern in _PATTERNS.values())
+    return bool(_NUMBER.fullmatch(text))
 
 
-def decimal_mark(cells: Iterable[str], file: File, points_may_group: bool = False) -> str | None:
-    """The mark with which more of `cells` are numbers, or None if none has a mark."""
-    marked = sorted({cell for cell in cells if "." in cell or "," in cell})
-    with_point, with_comma = ([cell for cell in marked if re.fullmatch(_PATTERNS[mark], cell)] for mark in ".,")
-    if len(with_point) != len(with_comma):
-        return "." if len(with_point) > len(with_comma) else ","
-    for cell in with_comma:
-        if points_may_group or "," in cell:
-            raise CorrNetLabError(
-                f"{file} has numbers such as {cell!r}, whose mark may be decimal or may group thousands. "
-                "Set dataset.decimal=comma or dataset.decimal=point."
-            )
-    return "." if with_point else None
+def proven_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark with which more of `cells` are numbers, if there is one."""
+    marked = pd.Series([cell for cell in cells if "." in cell or "," in cell], dtype=str)
+    with_point, with_comma = (marked.str.fullmatch(_PATTERNS[mark]).sum() for mark in ".,")
+    return None if with_point == with_comma else "." if with_point > with_comma else ","
 
 
-def strings_in(column: pd.Series) -> pd.Series:
-    return column[column.map(lambda value: isinstance(value, str)).astype(bool)].astype(str).str.strip()
+def decimal_mark(columns: Sequence[Sequence[str]], file: File, points_may_group: bool = False) -> str:
+    """Without proof, 1,234 is ambiguous. So is 1.234 beside 999, since a program would have written 999.000."""
+    if mark := proven_mark(cell for column in columns for cell in column):
+        return mark
+    for column in columns:
+        numbers = list(filter(is_number, column))
+        bare = any(cell.isdecimal() and int(cell) for cell in numbers)
+        for cell in numbers:
+            if "," in cell or ("." in cell and (points_may_group or bare) and re.fullmatch(_PATTERNS[","], cell)):
+                raise CorrNetLabError(
+                    f"{file} has numbers such as {cell!r}, whose mark may be decimal or may group thousands. "
+                    "Set dataset.decimal=comma or dataset.decimal=point."
+                )
+    return "."
 
 
-def as_numbers(column: pd.Series, mark: str) -> tuple[np.ndarray, np.ndarray]:
-    """The values of a column that has text in it, with NaN for the missing ones, and which are neither."""
-    values = column.astype(object)
-    plain = values.map(lambda value: isinstance(value, int | float | np.number)).to_numpy(bool) | values.isna()
-    texts = values[~plain].astype(str).str.strip()
-    texts = texts.str.lower().map(_TRUTHS).fillna(texts).astype(str)
-    valid = texts.str.fullmatch(_PATTERNS[mark])
-    digits = texts[valid].str.replace(_GROUPING[mark], "", regex=True).str.replace(mark, ".").str.replace("\u2212", "-")
-    numbers = pd.concat([values[plain].fillna(np.nan).astype(float), digits.astype(float)]).reindex(column.index)
-    return numbers.to_numpy(), (~valid & ~texts.isin(MISSING)).reindex(column.index, fill_value=False).to_numpy()
+def strings_in(cells: Iterable[Any]) -> list[str]:
+    return [cell.strip() for cell in cells if isinstance(cell, str)]
+
+
+def parse_cells(cells: np.ndarray, mark: str, missing: Sequence[str]) -> Parsed:
+    """A table of Python objects as numbers. 5% is 0.05, and a column of only yes and no is one of 1 and 0."""
+    flat = cells.ravel()
+    written = np.array([not isinstance(cell, int | float | np.number | np.bool_) for cell in flat], bool)
+    written &= ~(absent := pd.isna(flat))
+    texts = pd.Series(flat[written], dtype=str).str.strip()
+
+    def spread(known: Any, otherwise: Any) -> np.ndarray:
+        whole = np.full(len(flat), otherwise)
+        whole[written] = known
+        return whole.reshape(cells.shape)
+
+    gap = texts.isin(missing)
+    valid = texts.str.fullmatch(_PATTERNS[mark]) & ~gap
+    digits = texts.where(valid, "nan").str.replace(f"{_GROUPING[mark]}|[{_UNITS}]", "", regex=True)
+    digits = digits.str.replace(mark, ".").str.replace("\u2212", "-").str.replace("--", "")
+    values = spread(digits.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan), np.nan)
+    plain = ~(written | absent)
+    values[plain.reshape(cells.shape)] = flat[plain]
+    units = spread(sum(n * (valid & texts.str.contains(unit, regex=False)) for n, unit in enumerate(_UNITS, 1)), 0)
+    values[units == 1] /= 100
+    truths = spread(texts.str.lower().map(TRUTHS), np.nan)
+    answers = ~np.isnan(truths) & (np.isnan(values) | np.isin(values, [0, 1])).all(axis=0)
+    odd_units = (units != units.max(axis=0, initial=0)) & (np.nan_to_num(values) != 0)
+    return Parsed(np.where(answers, truths, values), spread(~(valid | gap), False) & ~answers, odd_units)

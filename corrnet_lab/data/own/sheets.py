@@ -1,6 +1,6 @@
 """Named columns of whatever they hold, and reading those from workbooks and Parquet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -9,26 +9,40 @@ import pandas as pd
 import pyarrow
 
 from corrnet_lab.data.own.files import File, Files
-from corrnet_lab.data.own.headers import FIRST_ROWS, find_header, key_of
+from corrnet_lab.data.own.layout import FIRST_ROWS, Row, find_header, footer_length, usual_width
+from corrnet_lab.data.own.names import counted, key_of, listed
 from corrnet_lab.data.own.numerals import is_number
 from corrnet_lab.errors import CorrNetLabError, suggest
-
-# The name of a first column that has none, where pandas and R put row labels.
-INDEX = "index"
+from corrnet_lab.numerics.blocks import limited
 
 
 class Sheet(NamedTuple):
     """The frame's index has each row's number in the file. Its columns are numbered, and `names` names them.
 
-    `written(row, column)` gives a cell as the file has it, where the frame may not. A format that stores an index
-    has it in the first `n_index` columns, and has no blank rows.
+    `written(numbers)` gives those rows as the file has them, where the frame may not. A format that stores an index
+    has it in the first `n_index` columns, and has no blank rows. `id_place` overrides the setting `id_column`.
     """
 
+    file: File
     frame: pd.DataFrame
     names: list[str] | None
+    notes: list[str]
     decimal: str | None = None
-    written: Callable[[int, int], str] | None = None
+    written: Callable[[Sequence[int]], list[Row]] | None = None
     n_index: int | None = None
+    id_place: int | None = None
+    turned: bool = False
+
+    def cell(self, number: int, place: int) -> str:
+        return (
+            "".join(self.written([number])[0][place : place + 1])
+            if self.written
+            else text_of(self.frame[place][number])
+        )
+
+    def at(self, number: int, name: str) -> str:
+        """Where a cell is in the file."""
+        return f"row {name!r}, column {number}" if self.turned else f"row {number}, column {name!r}"
 
 
 def text_of(value: Any) -> str:
@@ -38,6 +52,23 @@ def text_of(value: Any) -> str:
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+
+
+def texts(column: pd.Series) -> pd.Index:
+    if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iu":
+        words = column.astype(str).fillna("").str.strip()
+    else:
+        words = column.astype(object).map(text_of).astype(str)
+    return pd.Index(words if words.str.isascii().all() else words.str.normalize("NFC")).rename(None)
+
+
+def margin_notes(file: File, title: list[str], footer: Iterable[Row]) -> list[str]:
+    below = [" ".join(filter(None, row)) for row in footer if any(row)]
+    return [
+        f"Left out of {file}: {counted(len(lines), 'line')} {side} the table, from {listed(lines[:1])}."
+        for side, lines in (("above", title), ("below", below))
+        if lines
+    ]
 
 
 def read_parquet(file: File) -> Sheet:
@@ -51,7 +82,7 @@ def read_parquet(file: File) -> Sheet:
     if (frame.dtypes == "object").any():
         frame = pd.concat([_spread(column) for _, column in frame.items()], axis=1)
     rows = frame.set_axis(range(1, len(frame) + 1)).set_axis(range(frame.shape[1]), axis=1)
-    return Sheet(rows, list(map(text_of, frame.columns)), n_index=n_index)
+    return Sheet(file, rows, list(map(text_of, frame.columns)), [], n_index=n_index)
 
 
 def _spread(column: pd.Series) -> pd.Series | pd.DataFrame:
@@ -64,6 +95,19 @@ def _spread(column: pd.Series) -> pd.Series | pd.DataFrame:
 
 
 def read_workbook(file: File, settings: Files) -> Sheet:
+    cells = _only_table(file)
+    width = usual_width(list(_rows(limited(values := cells.to_numpy(), FIRST_ROWS))))
+    header = find_header(_rows(values), width, file, settings)
+    end = len(cells) - footer_length(_rows(values[header.start :][::-1]), width)
+    frame = cells.set_axis(cells.index + 1).iloc[header.start : end].infer_objects()
+    return Sheet(file, frame, header.names, margin_notes(file, header.title, _rows(values[end:])))
+
+
+def _rows(values: np.ndarray) -> Iterator[Row]:
+    return (list(map(text_of, row)) for row in values)
+
+
+def _only_table(file: File) -> pd.DataFrame:
     from python_calamine import CalamineError
 
     options = {"header": None, "dtype": object, "keep_default_na": False, "na_values": [""]}
@@ -78,11 +122,8 @@ def read_workbook(file: File, settings: Files) -> Sheet:
     except CalamineError as error:
         raise CorrNetLabError(f"{file} is damaged, has a password, or is not a workbook.") from error
     # A sheet of a few notes is no rival to the data.
-    tables = [
-        name for name, cells in sheets.items() if cells.head(FIRST_ROWS).map(text_of).map(is_number).sum().sum() > 2
-    ]
+    samples = {name: _rows(limited(cells.to_numpy(), FIRST_ROWS)) for name, cells in sheets.items()}
+    tables = [name for name, rows in samples.items() if sum(is_number(cell) for row in rows for cell in row) > 2]
     if len(tables) > 1:
         raise CorrNetLabError(f"{file} has the sheets {', '.join(tables)}. Name one: {file.path.name}:{tables[0]}.")
-    cells = sheets[(tables or names)[0]]
-    header = find_header(cells.head(FIRST_ROWS).map(text_of).to_numpy().tolist(), file, settings)
-    return Sheet(cells.set_axis(cells.index + 1).iloc[header.start :].infer_objects(), header.names)
+    return sheets[(tables or names)[0]]

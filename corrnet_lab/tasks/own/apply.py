@@ -10,7 +10,7 @@ from corrnet_lab.data.own.files import OwnFiles
 from corrnet_lab.data.own.formats import read_table
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.tasks.base import Job, Outcome
-from corrnet_lab.tasks.own.embed import naming_files
+from corrnet_lab.tasks.own.naming import naming_files
 from corrnet_lab.tasks.own.writing import view_names, write_embedding, write_rows
 
 

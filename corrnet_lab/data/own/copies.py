@@ -1,0 +1,93 @@
+"""A column that stands in two views, and would correlate with itself."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from corrnet_lab.data.own.files import ALL, File, Files
+from corrnet_lab.data.own.names import key_of
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.numerics.blocks import limited
+
+COMPARED_ROWS, N_PROBES, PROBED_ROWS = 500, 3, 16
+# Columns of few different values are alike on a probe by chance. Only so many of those are compared.
+MAX_LOOKALIKES = 3
+# A copy agrees in this share of the rows that do not have the commonest value, and there must be enough of those.
+AGREEING_SHARE, MIN_TELLING_ROWS = 0.9, 8
+ROUNDED_COPY = 0.999
+
+
+def refuse_copied_columns(views: list[Any], files: list[File], settings: Files) -> None:
+    """A copy may have another name, other units or a few changed cells. `views` have paired rows."""
+    if settings.keep == ALL:
+        return
+    kept, rows = set(map(key_of, settings.keep)), limited(np.arange(views[0].shape[0]), COMPARED_ROWS)
+    tables = [
+        (file, np.asarray(view)[rows].astype(float), list(view.columns) if isinstance(view, pd.DataFrame) else None)
+        for view, file in zip(views, files, strict=True)
+        if isinstance(view, pd.DataFrame | np.ndarray)
+    ]
+    for (file, ours, our_names), (other_file, theirs, their_names) in combinations(tables, 2):
+        namesakes = _namesakes(our_names or [], their_names or [])
+        for left, right in [*_close_namesakes(ours, theirs, namesakes), *_lookalikes(ours, theirs)]:
+            first, second = (
+                names[column] if names else f"number {column + 1}"
+                for names, column in ((our_names, left), (their_names, right))
+            )
+            if not kept & {key_of(first), key_of(second)} and _is_copy(
+                ours[:, left], theirs[:, right], key_of(first) == key_of(second)
+            ):
+                raise CorrNetLabError(
+                    f"The column {first!r} of {file} and {second!r} of {other_file} are the same measurement, which "
+                    "would correlate with itself. Remove one, or add it to dataset.drop. If that is intended, name it "
+                    "in dataset.keep, or set dataset.keep=all."
+                )
+
+
+def _namesakes(ours: list[str], theirs: list[str]) -> np.ndarray:
+    places = {key_of(name): place for place, name in enumerate(theirs)}
+    pairs = [(place, places[key]) for place, name in enumerate(ours) if (key := key_of(name)) in places]
+    return np.array(pairs, int).reshape(-1, 2)
+
+
+def _close_namesakes(ours: np.ndarray, theirs: np.ndarray, pairs: np.ndarray) -> list[list[int]]:
+    """Those that rise and fall together from row to row, which is quickly seen for thousands of columns."""
+    left, right = np.sign(np.diff(ours[:, pairs[:, 0]], axis=0)), np.sign(np.diff(theirs[:, pairs[:, 1]], axis=0))
+    return pairs[np.nansum(left * right, axis=0) > 0.6 * np.nansum(np.abs(left * right), axis=0)].tolist()
+
+
+def _lookalikes(ours: np.ndarray, theirs: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Pairs of columns that are the same but for their units, on one of a few small sets of rows."""
+    order = np.random.default_rng(0).permutation(len(ours))
+    for rows in np.array_split(order[: N_PROBES * PROBED_ROWS], N_PROBES):
+        seen = defaultdict(list)
+        for column, shape in _shapes(ours[rows]):
+            seen[shape].append(column)
+        for column, shape in _shapes(theirs[rows]):
+            if len(seen[shape]) <= MAX_LOOKALIKES:
+                yield from ((other, column) for other in seen[shape])
+
+
+def _shapes(rows: np.ndarray) -> Iterator[tuple[int, bytes]]:
+    low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
+    varying = np.flatnonzero(high > low)
+    scaled = np.nan_to_num(1000 * (rows[:, varying] - low[varying]) / (high - low)[varying], nan=-1)
+    return zip(varying.tolist(), map(np.ndarray.tobytes, scaled.T.round().astype(np.int16)), strict=True)
+
+
+def _is_copy(ours: np.ndarray, theirs: np.ndarray, namesakes: bool) -> bool:
+    known = ~np.isnan(ours + theirs)
+    if len(ours := ours[known]) < MIN_TELLING_ROWS or not (np.ptp(ours) and np.ptp(theirs := theirs[known])):
+        return False
+    values, counts = np.unique(ours, return_counts=True)
+    usual = ours == values[counts.argmax()]
+    telling = ~usual | (theirs != np.median(theirs[usual]))
+    if telling.sum() < MIN_TELLING_ROWS:
+        return False
+    if np.mean(ours[telling] == theirs[telling]) >= AGREEING_SHARE:
+        return True
+    return bool(np.corrcoef(ours, theirs)[0, 1] > (ROUNDED_COPY if namesakes else 1 - 1e-7))

@@ -1,0 +1,103 @@
+"""Which ids name the same item."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+import pyarrow
+from pyarrow import compute
+
+from corrnet_lab.data.own.files import File, Files
+from corrnet_lab.data.own.names import counted
+from corrnet_lab.errors import CorrNetLabError
+
+# So many ids that differ only in letter case are a habit of one file's author, and no coincidence.
+MIN_CASE_TWINS = 5
+
+
+def checked_ids(ids: pd.Index, at: Callable[[int], str], numbers: pd.Index) -> None:
+    if (blank := ids == "").any():
+        raise CorrNetLabError(f"{at(blank.argmax())}: the id is missing.")
+    if not (np.diff(np.sort(_hashes(ids))) > 0).all() and (repeated := ids.duplicated()).any():
+        value = ids[repeated.argmax()]
+        raise CorrNetLabError(
+            f"{at(repeated.argmax())}: the id {value!r} is a duplicate of row {numbers[(ids == value).argmax()]}. "
+            "Each item needs one row."
+        )
+
+
+def places_in(known: pd.Index, ids: pd.Index, file: File, settings: Files) -> tuple[np.ndarray, list[str]]:
+    """Each id's place among the `known` ones, or -1, and notes on any that matched in another spelling."""
+    if known.equals(ids):
+        return np.arange(len(ids)), []
+    places, notes = _exact_places(known, ids), []
+    spellings = {"as a number with .0": _whole, "as R rewrites names": _as_in_r, "in another letter case": _folded}
+    for how, respell in list(spellings.items())[: 2 if settings.letter_case == "distinguish" else 3]:
+        if not len(ours := np.flatnonzero(places < 0)) or len(ids) - len(ours) == len(known):
+            break
+        theirs = np.delete(np.arange(len(known)), places[places >= 0])
+        if not len((pairs := _twins(known, theirs, ids, ours, respell))[0]):
+            continue
+        example = f"{ids[pairs[1][0]]!r} for {known[pairs[0][0]]!r}"
+        if respell is _folded and settings.letter_case != "ignore" and len(pairs[0]) < MIN_CASE_TWINS:
+            raise CorrNetLabError(
+                f"{file} has the id {example}. If letter case does not matter, set dataset.letter_case=ignore; if "
+                "those are two items, dataset.letter_case=distinguish."
+            )
+        places[pairs[1]] = pairs[0]
+        notes.append(f"{file} spells {counted(len(pairs[0]), 'id')} {how}, such as {example}. They are joined.")
+    return places, notes
+
+
+def loosely(ids: pd.Index) -> pd.Index:
+    """Without all that programs and people change in an id. This may hint at a match, and never makes one."""
+    return _whole(ids).str.lower().str.replace(r"^x?0*|[^\pL\pN]", "", regex=True)
+
+
+def near_misses(unpaired: pd.Index) -> list[str]:
+    if not (again := (loose := loosely(unpaired)).duplicated()).any():
+        return []
+    first, second = unpaired[loose == loose[again.argmax()]][:2]
+    return [f"Ids are text, so {first!r} and {second!r} are two items; {again.sum():,} ids have such a near twin."]
+
+
+def _twins(
+    known: pd.Index, theirs: np.ndarray, ids: pd.Index, ours: np.ndarray, respell: Callable[[pd.Index], pd.Index]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The unmatched places where one side is the other's respelling, and no third id of either could be meant."""
+    left, right = respell(known), respell(ids)
+    theirs, ours = theirs[~left.duplicated(False)[theirs]], ours[~right.duplicated(False)[ours]]
+    found = left[theirs].get_indexer(right[ours])
+    theirs, ours = theirs[found[found >= 0]], ours[found >= 0]
+    # a-1 and a+1 both become a.1, but neither was made from the other.
+    derived = (left[theirs] == known[theirs]) | (right[ours] == ids[ours]) | (respell is not _as_in_r)
+    return theirs[derived], ours[derived]
+
+
+def _whole(ids: pd.Index) -> pd.Index:
+    return ids.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+
+
+def _as_in_r(ids: pd.Index) -> pd.Index:
+    """R's make.names, which its readers apply to a header."""
+    return ids.str.replace(r"^([^\pL.]|\.\d)", r"X\1", regex=True).str.replace(r"[^\pL\pN._]", ".", regex=True)
+
+
+def _folded(ids: pd.Index) -> pd.Index:
+    return ids.str.lower()
+
+
+def _exact_places(known: pd.Index, ids: pd.Index) -> np.ndarray:
+    return compute.index_in(pyarrow.array(ids), pyarrow.array(known)).fill_null(-1).to_numpy().astype(int)
+
+
+def _hashes(ids: pd.Index) -> np.ndarray:
+    """A number from each id's first and last eight bytes. Sorting those is several times faster than a hash table."""
+    array = pyarrow.table({"ids": ids})["ids"].cast(pyarrow.large_string()).combine_chunks()
+    _, edges, data = array.buffers()
+    offsets = np.frombuffer(edges, np.int64, len(array) + 1, 8 * array.offset)
+    padded = np.concatenate([np.frombuffer(data, np.uint8), np.zeros(8, np.uint8)])
+    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
+    spare = (8 * (8 - np.diff(offsets)).clip(min=0)).astype(np.uint64)
+    first, last = words[offsets[:-1]] << spare, words[np.maximum(offsets[1:] - 8, offsets[:-1])] << spare
+    return first * np.uint64(0x9E3779B97F4A7C15) + (last ^ (last >> np.uint64(29)))

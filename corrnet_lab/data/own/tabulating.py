@@ -1,0 +1,126 @@
+"""From a sheet's cells to a table of numbers."""
+
+import numpy as np
+import pandas as pd
+
+from corrnet_lab.data.own.columns import Roles, refuse_counters, roles_of
+from corrnet_lab.data.own.files import MARKS, Files
+from corrnet_lab.data.own.gaps import check_values, empty_rows, with_marks_missing
+from corrnet_lab.data.own.ids import checked_ids
+from corrnet_lab.data.own.names import counted, key_of, listed
+from corrnet_lab.data.own.numerals import MISSING, decimal_mark, is_number, parse_cells, strings_in
+from corrnet_lab.data.own.sheets import Sheet, text_of, texts
+from corrnet_lab.data.own.table import Table
+from corrnet_lab.data.own.totals import summary_rows
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.numerics.blocks import row_blocks
+
+
+def table_of(sheet: Sheet, settings: Files, wanted: list[str] | None = None) -> Table:
+    """With `wanted`, the features are those columns, and any others may hold anything."""
+    roles, file, frame = roles_of(sheet, settings, wanted), sheet.file, sheet.frame
+    matrix = with_marks_missing(_matrix(sheet, roles.features, settings), settings)
+    table = Table(file, matrix, keys=set(map(key_of, roles.names.values())), empty=empty_rows(matrix))
+    if len(table.empty) == len(frame):
+        raise CorrNetLabError(f"{file} has no rows of data.")
+    table.ids = None if roles.id is None else texts(frame[roles.id])
+    table.row_labels = texts(frame[roles.row_labels[0]]) if roles.row_labels else None
+    table.sides = {side: texts(frame[place]) for side, place in roles.sides.items()}
+    table.dropped = {roles.names[place]: texts(frame[place]) for place in roles.dropped}
+    table.notes = [*sheet.notes, *_header_notes(sheet, roles, settings), *_column_notes(sheet, roles)]
+    labels = table.row_labels if table.ids is None else table.ids
+
+    table.spacers, blank = _spacers(sheet, table.empty, labelled=labels is not None)
+    table, numbers = table.without(blank), frame.index.delete(blank)
+    labels = table.row_labels if table.ids is None else table.ids
+    if totals := summary_rows(table.view, labels, numbers, file, settings):
+        names = numbers[totals].tolist() if labels is None else [labels[row] or int(numbers[row]) for row in totals]
+        table.notes.append(
+            f"Left out of {file}: {counted(len(totals), 'row')} of totals or the like ({listed(names)})."
+        )
+        table, numbers = table.without(totals), numbers.delete(totals)
+    if roles.id is not None:
+        checked_ids(table.ids, lambda row: f"{file}, {sheet.at(numbers[row], roles.names[roles.id or 0])}", numbers)
+    if not wanted:
+        _leave_out_empty_columns(table, roles)
+        refuse_counters(table.view, roles, file)
+    places = list(roles.features)
+
+    def describe(row: int, column: int) -> str:
+        value = sheet.cell(numbers[row], places[column])
+        return f"{sheet.at(numbers[row], roles.features[places[column]])}: {repr(value) if value else 'an empty cell'}"
+
+    vouched = [column for column, place in enumerate(places) if place in roles.kept]
+    check_values(table.view, table.empty, vouched, file, settings, describe)
+    if sheet.names:
+        table.view = pd.DataFrame(table.view, columns=list(roles.features.values()), copy=False)
+    return table
+
+
+def _matrix(sheet: Sheet, names: dict[int, str], settings: Files) -> np.ndarray:
+    numbers = sheet.frame[list(names)]
+    written = np.flatnonzero([kind.kind not in "biuf" for kind in numbers.dtypes])
+    if not len(written):
+        return numbers.to_numpy(np.float64, na_value=np.nan)
+    matrix, plain = np.empty(numbers.shape, order="F"), np.delete(np.arange(len(names)), written)
+    matrix[:, plain] = numbers.iloc[:, plain].to_numpy(np.float64, na_value=np.nan)
+    mark = sheet.decimal or MARKS.get(settings.decimal)
+    mark = mark or decimal_mark([strings_in(numbers.iloc[:, column]) for column in written], sheet.file)
+    for columns in (written[block] for block in row_blocks(len(written), len(numbers))):
+        cells = numbers.iloc[:, columns].to_numpy(object)
+        matrix[:, columns], unreadable, odd_units = parse_cells(cells, mark, [*MISSING, *map(str, settings.marks)])
+        for faults, fault in ((unreadable, _NO_NUMBER), (odd_units, _OTHER_UNIT)):
+            if faults.any():
+                row, column = np.unravel_index(faults.argmax(), faults.shape)
+                place = sheet.at(numbers.index[row], names[numbers.columns[columns[column]]])
+                raise CorrNetLabError(f"{sheet.file}, {place}: {text_of(cells[row, column])[:40]!r} {fault}")
+    return matrix
+
+
+_NO_NUMBER = (
+    "is not a number. If it marks a missing value, add it to dataset.missing. If the column is no feature, name it in "
+    "dataset.id_column, .labels, .groups or .drop."
+)
+_OTHER_UNIT = "lacks the percent or currency sign of its column. Write all of the column's numbers in one way."
+
+
+def _spacers(sheet: Sheet, empty: np.ndarray, labelled: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Of the rows with no value, those that hold nothing at all, and those of them that cannot be items."""
+    if not len(empty) or sheet.n_index is not None or sheet.turned:
+        return empty[:0], empty[:0]
+    spacers = empty[sheet.frame.iloc[empty].isna().all(axis=1).to_numpy()]
+    if labelled or not (sheet.written and len(spacers)):
+        return spacers, spacers if labelled else spacers[:0]
+    # A row of NA is an item. A line without even the separators is none.
+    rows = sheet.written(sheet.frame.index[spacers])
+    bare = [len(row) < 2 <= sheet.frame.shape[1] and not any(row) for row in rows]
+    return spacers[[not any(row) for row in rows]], spacers[bare]
+
+
+def _leave_out_empty_columns(table: Table, roles: Roles) -> None:
+    candidates = np.flatnonzero(np.isnan(table.view[0]))
+    if len(empty := candidates[np.isnan(table.view[:, candidates]).all(axis=0)]):
+        names = [roles.features.pop(place) for place in np.array(list(roles.features))[empty].tolist()]
+        table.notes.append(
+            f"Left out of {table.file}: {counted(len(names), 'column')} with no value ({listed(names)})."
+        )
+        table.view = np.delete(table.view, empty, axis=1)
+
+
+def _header_notes(sheet: Sheet, roles: Roles, settings: Files) -> list[str]:
+    if not sheet.names:
+        return [f"{sheet.file} is read with no header. If its first row names the columns, set dataset.header=true."]
+    if settings.header is True or sheet.n_index is not None or not all(map(is_number, roles.names.values())):
+        return []
+    return [
+        f"The numbers in the first row of {sheet.file} are read as names. If they are data, set dataset.header=false."
+    ]
+
+
+def _column_notes(sheet: Sheet, roles: Roles) -> list[str]:
+    reasons = ((roles.row_labels, "labels the rows"), (roles.dropped, "dataset.drop names"))
+    return [
+        f"Left out of {sheet.file}: {listed([roles.names[place] for place in places])}, which {reason}."
+        for places, reason in reasons
+        if places
+    ]

@@ -1,0 +1,94 @@
+"""Rows that sum up the others."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from corrnet_lab.data.own.files import File, Files
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.numerics.blocks import limited
+
+_WORDS = "(?:grand |sub-?)?totals?|sums?|means?|averages?|avg|median|overall"
+# A row with the first kind of label is hardly an item. The second may be one: ALL is a leukaemia, and SD a state.
+_SUMMARY = rf"(?:{_WORDS})\s*(?:[:.]|\(.*\))?|.* total"
+_MAYBE_SUMMARY = rf"(?:{_WORDS}|all|sd|std|st\.? ?dev|standard deviation|min|minimum|max|maximum|n|count)(?:\W.*)?|"
+END_ROWS, MIN_SUMMED_ROWS, PROBED_COLUMNS, USUAL_ROWS = 8, 8, 5, 1000
+# A longer table was not laid out by hand, and is searched for subtotals no further.
+MAX_SEARCHED_ROWS = 50_000
+# A printed summary is rounded: by this share of itself, and of its column's span.
+ROUNDING, SPAN_ROUNDING = 1e-3, 0.01
+
+
+def summary_rows(
+    matrix: np.ndarray, labels: pd.Index | None, numbers: pd.Index, file: File, settings: Files
+) -> list[int]:
+    """The rows that arithmetic shows to be totals, means or the like. `numbers` has their places in the file."""
+    if settings.totals == "keep" or len(matrix) < 3:
+        return []
+    ends = np.unique(np.r_[0, max(0, len(matrix) - END_ROWS) : len(matrix)])
+    named: set[int] = set()
+    maybe: set[int] = set()
+    if labels is not None:
+        searched = np.arange(len(matrix)) if len(matrix) <= MAX_SEARCHED_ROWS else ends
+        named = set(searched[labels[searched].str.fullmatch(_SUMMARY, case=False)].tolist())
+        maybe = set(ends[labels[ends].str.fullmatch(_MAYBE_SUMMARY, case=False)].tolist())
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # about columns that have no value
+        total, n_proofs = _total(matrix, ends)
+        # What follows a total at the foot of a table is likely to be its mean or its spread.
+        maybe |= set(range(total + 1, len(matrix))) if total is not None and total in ends[1:] else set()
+        suspects = {row for row in named | {total} if row is not None and not np.isnan(matrix[row]).all()}
+        proven = _summaries(matrix, sorted(suspects | maybe))
+    if total is not None:  # in a single column, an item may equal the sum by chance
+        proven = proven | {total} if n_proofs > 1 or total in named | maybe else proven - {total}
+    if (doubtful := sorted(suspects - proven)) and settings.totals != "drop":
+        row = doubtful[0]
+        raise CorrNetLabError(
+            f"{file}, row {numbers[row]}{'' if labels is None else f', {labels[row]!r},'} looks like a summary of "
+            "other rows. If it is, set dataset.totals=drop; if it is an item, dataset.totals=keep."
+        )
+    return sorted(proven.union(doubtful))
+
+
+def _total(matrix: np.ndarray, ends: np.ndarray) -> tuple[int | None, int]:
+    """A row that is the sum of the others, whatever its label, and in how many columns it lies outside them."""
+    if len(matrix) <= MAX_SEARCHED_ROWS:
+        probes = matrix[:, :: -(-matrix.shape[1] // PROBED_COLUMNS)]
+        rows = np.unique(np.nan_to_num(np.abs(probes)).argmax(axis=0))
+    else:  # the total of so many rows lies far outside them
+        usual = np.nanmax(np.abs(limited(matrix[1:-END_ROWS], USUAL_ROWS)), axis=0)
+        rows = ends[(np.abs(matrix[ends]) > 2 * usual).any(axis=1)]
+    for row in rows.tolist():
+        others = matrix[:row] if row in ends[1:] else np.r_[matrix[:row], matrix[row + 1 :]]
+        if len(others) >= MIN_SUMMED_ROWS:
+            low, high, values = np.fmin.reduce(others), np.fmax.reduce(others), matrix[row]
+            equal = _equal(values, np.nansum(others, axis=0), high - low)
+            if _mostly(equal, values, high - low) and (n_proofs := np.sum(equal & ((values < low) | (values > high)))):
+                return row, int(n_proofs)
+    return None, 0
+
+
+def _summaries(matrix: np.ndarray, candidates: list[int]) -> set[int]:
+    """Those that are a statistic of the other rows, or the sum of the rows since the last one."""
+    if not candidates or len(others := np.delete(matrix, candidates, axis=0)) < 2:
+        return set()
+    plain = (np.nansum, np.nanmean, np.nanmedian, np.nanstd, np.nanmin, np.nanmax)
+    statistics = [statistic(others, axis=0) for statistic in plain]
+    statistics += [np.nanstd(others, axis=0, ddof=1), np.sum(~np.isnan(others), axis=0)]
+    spans = statistics[5] - statistics[4]
+    return {
+        row
+        for row, last in zip(candidates, [-1, *candidates], strict=False)
+        for expected in (*statistics, *[np.nansum(matrix[last + 1 : row], axis=0)] * (row > last + 2))
+        if _mostly(_equal(matrix[row], expected, spans), matrix[row], spans)
+    }
+
+
+def _equal(row: np.ndarray, expected: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    return (spans > 0) & (
+        np.abs(row - expected) <= np.minimum(ROUNDING * np.abs(expected), spans) + SPAN_ROUNDING * spans
+    )
+
+
+def _mostly(equal: np.ndarray, row: np.ndarray, spans: np.ndarray) -> bool:
+    return 2 * equal.sum() > np.sum((spans > 0) & ~np.isnan(row))
