@@ -57,5 +57,5 @@ def read_archive(path: Path, kind: str, version: int, migrations: Sequence[Migra
         for migrate in migrations[readable.index(metadata["format_version"]) :]:
             content = migrate(content)
         return content
-    except (SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
+    except (SafetensorError, json.JSONDecodeError, KeyError, TypeError, AttributeError) as error:
         raise CorrNetLabError(f"'{path}' is damaged, or is not a corrnet-lab {kind} ({error}).") from error

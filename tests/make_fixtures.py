@@ -1,5 +1,6 @@
 """Saves a small fit of each model that has none in fixtures/ yet, with its outputs. Existing files are kept."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from samples import ALL_MODELS, UNUSUAL, WORD_MODELS, in_unit_interval, paired, 
 from texts import parallel, word_model_outputs
 from unusual import example, unusual_outputs
 
+from corrnet_lab import CorrNet
 from corrnet_lab.models.base import MODEL_FORMAT_VERSION
 
 
@@ -29,11 +31,19 @@ def fit_with_outputs(model_class):
     return model, word_model_outputs(model.fit(parallel())) if model_class in WORD_MODELS else fit_numbers(model)
 
 
+def rotated_with_outputs():
+    model, outputs = fit_with_outputs(CorrNet)
+    random = np.random.default_rng(0)
+    model = model.rotated(random.normal(size=(2, 3)), random.normal(size=(2, 3, 2)))
+    return model, outputs | dict(zip(["code_x", "code_y"], model.transform([outputs["x"], outputs["y"]]), strict=True))
+
+
 if __name__ == "__main__":
     folder = Path(__file__).parent / "fixtures" / f"v{MODEL_FORMAT_VERSION}"
-    for model_class in ALL_MODELS:
-        if not (path := folder / f"{model_class.__name__}.safetensors").exists():
-            model, outputs = fit_with_outputs(model_class)
+    makers = {model_class.__name__: partial(fit_with_outputs, model_class) for model_class in ALL_MODELS}
+    for name, make in (makers | {"CorrNet.rotated": rotated_with_outputs}).items():
+        if not (path := folder / f"{name}.safetensors").exists():
+            model, outputs = make()
             model.save(path)
             arrays = {name: np.ascontiguousarray(array) for name, array in outputs.items()}
             save_file(arrays, path.with_suffix(".outputs.safetensors"))

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
-from samples import MODELS, UNUSUAL, WORD_MODELS, assert_same, paired
-from texts import word_model_outputs
+from samples import ALL_MODELS, MODELS, UNUSUAL, WORD_MODELS, assert_same, paired
+from texts import parallel, word_model_outputs
 from unusual import unusual_outputs
 
 from corrnet_lab import CCA, CorrNetLabError, load
@@ -16,7 +16,7 @@ from corrnet_lab.archive import read_archive, write_archive
 from corrnet_lab.runs.records import read_record
 
 FIXTURES = Path(__file__).parent / "fixtures"
-VERSIONS = ["v1", "v2"]
+VERSIONS = ["v1", "v2", "v3"]
 
 
 @pytest.mark.parametrize("model_class", MODELS)
@@ -56,6 +56,32 @@ def test_a_version_1_model_is_migrated_inside_another(tmp_path):
     write_archive(tmp_path / "both", "model", 1, content)
     expected = load_file(expected)
     assert_same([load(tmp_path / "both").first_.transform_view(expected["x"], 0)], [expected["code_x"]], 1e-5)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_model_opens_with_all_that_its_file_holds(version):
+    for path in (FIXTURES / f"v{version}" / f"{model_class.__name__}.safetensors" for model_class in ALL_MODELS):
+        model, state = load(path), read_archive(path, "model", version)["state"]
+        assert vars(model).keys() >= state.keys() | {"numbered_views_", "profiles_", "rotation_"}
+        for name in state.keys() - {"recipe_", "first_", "second_"}:
+            np.testing.assert_equal(getattr(model, name), state[name])
+
+
+def test_an_older_model_is_checked_only_for_text_with_no_known_word():
+    load(FIXTURES / "v2" / "CCA.safetensors").check_familiar([1000 * view for view in paired()])
+    model = load(FIXTURES / "v2" / "CLLSI.safetensors")
+    model.check_familiar(parallel())
+    with pytest.raises(CorrNetLabError, match=r"no word of views\[0\]"):
+        model.check_familiar(parallel()[::-1])
+
+
+def test_a_version_3_model_keeps_its_rotation_and_knows_its_units():
+    model = load(FIXTURES / "v3" / "CorrNet.rotated.safetensors")
+    expected = load_file(FIXTURES / "v3" / "CorrNet.rotated.outputs.safetensors")
+    assert_same(model.transform([expected["x"], expected["y"]]), [expected["code_x"], expected["code_y"]], 1e-5)
+    model.check_familiar([expected["x"], expected["y"]])
+    with pytest.raises(CorrNetLabError, match="other units"):
+        model.check_familiar([1000 * expected["x"], None])
 
 
 def test_a_version_1_record_opens_whole():

@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
@@ -13,7 +13,10 @@ from sklearn.utils.validation import check_is_fitted
 from corrnet_lab import checks
 from corrnet_lab.archive import write_archive
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.familiar import profiles
 from corrnet_lab.models.names import column_names, is_numbered
+from corrnet_lab.models.rotation import Rotation, rotate, rotation_of
+from corrnet_lab.models.sizes import Size, size_of
 from corrnet_lab.models.unset import TracksUnset
 from corrnet_lab.models.views import (
     as_list,
@@ -25,13 +28,14 @@ from corrnet_lab.models.views import (
     is_table,
     rounding_errors,
 )
+from corrnet_lab.numerics import memory
 from corrnet_lab.numerics.blocks import Matrix, map_rows
 from corrnet_lab.numerics.columns import unit_correlations, varies
 from corrnet_lab.numerics.rounding import without_rounding
 from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.vectors import WordVectors
 
-MODEL_FORMAT_VERSION = 2
+MODEL_FORMAT_VERSION = 3
 # In a saved file, this marks a model inside another.
 NESTED = "$model"
 
@@ -75,6 +79,8 @@ class MultiViewModel(TracksUnset, ABC):
     uses_unpaired: ClassVar[bool] = False
     # A model that sets this gives `_word_matrix`.
     has_word_vectors: ClassVar[bool] = False
+    # The remedy for a fit that needs too much memory.
+    saving_memory: ClassVar[str] = "Use fewer columns."
 
     n_features_per_view_: list[int]
     feature_names_per_view_: list[list[str] | None]
@@ -84,6 +90,9 @@ class MultiViewModel(TracksUnset, ABC):
     text_views_: list[bool] | None = None
     # Which were data frames with the default labels, 0, 1, 2... Nor does it say that.
     numbered_views_: list[bool] | None = None
+    # For each encoded view, what `check_familiar` knows of its training rows. Nor does it have these.
+    profiles_: list[Any] | None = None
+    rotation_: Rotation | None = None
 
     @abstractmethod
     def check_params(self) -> None:
@@ -117,6 +126,33 @@ class MultiViewModel(TracksUnset, ABC):
     def check_encodes(self, view: int) -> None:
         """Raise CorrNetLabError if training leaves this view's encoder as it was drawn."""
 
+    def check_size(self, views: Any, unpaired: Any = None) -> None:
+        """Raise CorrNetLabError if a fit on `views` would pass this model's limits, or the memory that is available.
+
+        It reads the views' shapes and their first few values, so it takes no time. `fit` begins with it.
+        """
+        self.check_params()
+        check_list(views := as_list(views), self.n_fit_views or 2, self.n_fit_views)
+        sizes = list(map(size_of, views))
+        if not all(size.n_rows and size.n_columns for size in sizes):
+            return  # `fit` will say what is wrong with them
+        self._check_limits(sizes)
+        alone = list(map(size_of, unpaired)) if self.uses_unpaired and isinstance(unpaired, list | tuple) else []
+        needed = self._memory(sizes) + sum(size.reading + self._held(size) for size in sizes + alone)
+        shapes = " and ".join(f"{size.n_rows:,} x {size.n_columns:,}" for size in sizes)
+        memory.require(needed, f"Fitting {type(self).__name__} on {shapes}", self.saving_memory)
+
+    def _check_limits(self, sizes: list[Size]) -> None:
+        """Refuse sizes that are too large on any machine."""
+
+    def _memory(self, sizes: list[Size]) -> float:
+        """The most bytes that `_fit` takes at once, apart from what is `_held`."""
+        return 0
+
+    def _held(self, size: Size) -> float:
+        """The bytes of any copy of a view that lasts for the whole fit."""
+        return 0
+
     def own_views(self, views: list[Any]) -> list[Any]:
         """Those that this model learns from: a model of two views leaves a dataset's third aside."""
         return list(views[: self.n_fit_views])
@@ -146,9 +182,8 @@ class MultiViewModel(TracksUnset, ABC):
         self, views: Any, y: Any, unpaired: Any, impute: str | None, checkpoint: str | Path | None
     ) -> tuple[Self, FitInput]:
         """A copy that knows its columns, and what it is to fit. A failure then leaves this model as it was."""
-        self.check_params()
+        self.check_size(views := as_list(views, y), unpaired)
         checks.one_of("impute", impute, None, "mean")
-        check_list(views := as_list(views, y), self.n_fit_views or 2, self.n_fit_views)
         fills = [fill_values(view, f"views[{index}]") if impute else None for index, view in enumerate(views)]
         matrices = [as_matrix(view, f"views[{index}]", fill=fills[index]) for index, view in enumerate(views)]
         self._check_rows(views, matrices)
@@ -162,6 +197,9 @@ class MultiViewModel(TracksUnset, ABC):
         for index, matrix in enumerate(matrices[: self.n_encoded]):
             if not varies(matrix):
                 raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
+        if impute:  # filling the gaps may have taken memory
+            self.check_size(matrices, alone)
+        model.profiles_ = list(map(profiles.profile_of, views[: self.n_encoded], matrices, fills))
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
         return model, FitInput(list(views), matrices, alone, path, corpora_in(views), texts)
 
@@ -170,6 +208,7 @@ class MultiViewModel(TracksUnset, ABC):
         self.feature_names_per_view_ = [column_names(view) for view in views]
         self.numbered_views_ = [is_numbered(view) for view in views]
         self.text_views_ = [isinstance(view, Corpus) for view in views]
+        self.rotation_ = None
 
     def transform(self, views: Any) -> Any:
         """The codes of each view, computed from that view alone. Views after the second may be left out.
@@ -185,12 +224,28 @@ class MultiViewModel(TracksUnset, ABC):
             if matrix is not None:
                 self.check_encodes(index)
         return [
-            None if matrix is None or index >= n_encoded else self._codes(matrix, index, view)
+            None if matrix is None or index >= n_encoded else rotate(self, self._codes(matrix, index, view), index)
             for index, (view, matrix) in enumerate(zip(views, matrices, strict=False))
         ]
 
+    def rotated(self, means: Sequence[np.ndarray], weights: Sequence[np.ndarray]) -> Self:
+        """A shallow copy whose codes for view v are (codes - means[v]) @ weights[v]. It reconstructs as before."""
+        check_is_fitted(self)
+        model = copy.copy(self)
+        model.rotation_ = rotation_of(self, means, weights)
+        return model
+
+    def check_familiar(self, views: Any) -> None:
+        """Raise CorrNetLabError if rows for `transform` are plainly in other units or another language."""
+        views = [views, None] if is_table(views) else as_list(views)
+        for index, matrix in enumerate(self.checked(views)[: self.n_encoded]):
+            if matrix is not None:
+                profiles.check(self, index, views[index], matrix)
+
     def origin(self, training_rows: Any, view: int) -> np.ndarray | float:
         """What to subtract from one view's codes before taking their cosines."""
+        if self.centred and self.rotation_:
+            return rotate(self, np.zeros_like(self.rotation_["means"][view]), view)
         return 0.0 if self.centred else self.transform_view(training_rows, view).mean(axis=0, dtype=np.float64)
 
     def transform_view(self, rows: Any, view: int) -> np.ndarray:
@@ -218,7 +273,8 @@ class MultiViewModel(TracksUnset, ABC):
             raise CorrNetLabError(
                 "The columns have no words. Fit on a Corpus, or a data frame with distinct names, for each view."
             )
-        return [WordVectors(words, self._word_matrix(view)) for view, words in enumerate(vocabularies)]
+        matrices = (rotate(self, self._word_matrix(view), view, centre=False) for view in range(self.n_views))
+        return list(map(WordVectors, vocabularies, matrices))
 
     def save(self, path: str | Path) -> None:
         """Write the settings and all learnt state to one safetensors file, for `corrnet_lab.load`."""

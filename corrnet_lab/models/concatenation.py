@@ -11,6 +11,7 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import FitInput, MultiViewModel, settings
 from corrnet_lab.models.projection import weighted
+from corrnet_lab.models.views import as_list
 from corrnet_lab.numerics.blocks import Matrix
 
 
@@ -41,10 +42,16 @@ class Concatenation(MultiViewModel):
                 raise CorrNetLabError(f"{name}={part!r} is not valid. Use a model, such as CCA().")
             part.check_params()
 
+    def check_size(self, views: Any, unpaired: Any = None) -> None:
+        super().check_size(views)
+        for part in (self.first, self.second):
+            part.check_size(part.own_views(as_list(views)))
+
     def join(self, parts: list[MultiViewModel], views: list[Any]) -> Self:
         """Take over two parts that are already fitted on `views`."""
         self.first_, self.second_ = parts
         self._note_columns(views)
+        self.profiles_ = max((part.profiles_ or [] for part in parts), key=len)[:2] or None
         self.origins_ = [[part.origin(views[view], view) for view in (0, 1)] for part in parts]
         return self
 

@@ -1,26 +1,39 @@
 """From each format version of saved models to the next."""
 
+from functools import partial
 from typing import Any
 
+from corrnet_lab.archive import Migration
 from corrnet_lab.models.base import NESTED
+
+PARTS = ("params", "state")
 
 
 def _to_version_2(content: dict[str, Any]) -> dict[str, Any]:
     """CorrNetPlus gained settings, and lost unit_length. Its recipe still says if codes have length 1."""
-    params, state = _with_nested(content["params"]), _with_nested(content["state"])
+    params, state = content["params"], content["state"]
     if "bags" in (recipe := state.get("recipe_", {})) and "unit_length" in params:
         del params["unit_length"]
         unused = {"weight_decay": 0.0, "bag_size": False, "image_height": None}
         params |= unused | {"stems": False}
         state["recipe_"] = recipe | unused | {"n_stems": 0, "stem_entries": [0] * len(recipe["bags"])}
-    return content | {"params": params, "state": state}
+    return content
 
 
-def _with_nested(values: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: {NESTED: _to_version_2(value[NESTED])} if isinstance(value, dict) and NESTED in value else value
-        for name, value in values.items()
-    }
+def _to_version_3(content: dict[str, Any]) -> dict[str, Any]:
+    """Every fit gained state that an older one cannot supply. A model that is only a setting stays unfitted."""
+    added = dict.fromkeys(["numbered_views_", "profiles_", "rotation_"] if content["state"] else [])
+    return content | {"state": added | content["state"]}
 
 
-MIGRATIONS = [_to_version_2]
+def _throughout(step: Migration, content: dict[str, Any]) -> dict[str, Any]:
+    """The models inside another are migrated too."""
+
+    def inner(value: Any) -> Any:
+        return {NESTED: _throughout(step, value[NESTED])} if isinstance(value, dict) and NESTED in value else value
+
+    params, state = ({name: inner(value) for name, value in content.get(part, {}).items()} for part in PARTS)
+    return step(content | {"params": params, "state": state})
+
+
+MIGRATIONS = [partial(_throughout, step) for step in (_to_version_2, _to_version_3)]

@@ -63,7 +63,7 @@ class CanonicalProjection(MultiViewModel):
 
 
 def leaves_weighting_open(model: MultiViewModel) -> bool:
-    return getattr(model, "weighting", None) == AUTO
+    return getattr(model, "weighting", None) == AUTO and not model.rotation_
 
 
 def weighted(model: Any, weighting: float | str) -> MultiViewModel:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
+from scipy import sparse
 
 from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.columns import column_moments, column_ranges, is_binary, reciprocal
+from corrnet_lab.numerics.columns import column_moments, column_ranges, is_binary, large_offsets, reciprocal, shifted
 
 BINARY, UNIT, NARROW, REAL = "binary", "unit", "narrow", "real"
 FILLS_UNIT = (BINARY, UNIT)
@@ -48,6 +49,18 @@ def standardize(rows: np.ndarray, moments: Moments | None) -> np.ndarray:
     centred = rows - moments["mean"]  # in float64: a large offset would swallow the signal in float32
     centred *= reciprocal(moments["std"])
     return centred
+
+
+def keeping_zeros(view: sparse.csr_array, moments: Moments) -> Moments:
+    """Moments that centre only the columns whose offset would cost precision. Distances stay the same."""
+    return {"mean": large_offsets(view, moments["mean"]), "std": moments["std"]}
+
+
+def standardize_sparse(rows: sparse.csr_array, moments: Moments) -> sparse.csr_array:
+    """For moments from `keeping_zeros`."""
+    scaled = shifted(rows, moments["mean"])
+    scaled.data *= reciprocal(moments["std"])[scaled.indices]
+    return scaled
 
 
 def unstandardize(rows: np.ndarray, moments: Moments | None) -> np.ndarray:

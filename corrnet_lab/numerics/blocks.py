@@ -7,13 +7,22 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
+from corrnet_lab.numerics import memory
+
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 BLOCK_ENTRIES = 2**20
+# Each block reads all of a model's weights, so very wide rows still come so many at a time, in so many blocks' room.
+WIDE_ROWS, WIDE_BLOCKS = 32, 16
+
+
+def block_rows(n_columns: int) -> int:
+    fitting = BLOCK_ENTRIES / max(n_columns, 1)
+    return int(max(1, fitting, min(WIDE_ROWS, WIDE_BLOCKS * fitting)))
 
 
 def row_blocks(n_rows: int, n_columns: int, at_least: int = 1) -> Iterator[slice]:
-    step = max(at_least, BLOCK_ENTRIES // max(n_columns, 1))
+    step = max(at_least, block_rows(n_columns))
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
@@ -36,11 +45,15 @@ def is_mapped(array: np.ndarray) -> bool:
 
 def first_entry(matrix: Matrix, test: Callable[[np.ndarray], np.ndarray]) -> tuple[int, int] | None:
     """The row and column of the first entry that passes `test`, which 0 must not."""
-    if isinstance(matrix, np.ndarray) or test(matrix.data).any():
-        for rows in row_blocks(*matrix.shape):
-            if (found := test(dense(matrix[rows]))).any():
-                row, column = np.argwhere(found)[0].tolist()
-                return rows.start + row, column
+    if not isinstance(matrix, np.ndarray):
+        if not (found := test(matrix.data)).any():
+            return None
+        row = int(np.searchsorted(matrix.indptr, found.argmax(), side="right")) - 1
+        return row, int(test(dense(matrix[row : row + 1])).argmax())
+    for rows in row_blocks(*matrix.shape):
+        if (found := test(matrix[rows])).any():
+            row, column = np.argwhere(found)[0].tolist()
+            return rows.start + row, column
     return None
 
 
@@ -53,6 +66,8 @@ def map_rows(function: Callable[..., np.ndarray], *matrices: Matrix, width: int 
     for rows in row_blocks(n_rows, max(width, sum(matrix.shape[1] for matrix in matrices))):
         block = function(*(dense(matrix[rows]) for matrix in matrices))
         if result is None:
+            job = f"A dense result of {n_rows:,} x {block[0].size:,}"
+            memory.require(n_rows * block[0].nbytes, job, "Give fewer rows at a time, or fewer columns.")
             result = np.empty((n_rows, *block.shape[1:]), block.dtype)
         result[rows] = block
     assert result is not None

@@ -155,7 +155,7 @@ class _Space:
     """The coordinates that a view is solved in: its columns or, if it is wide, a basis of its rows."""
 
     def __init__(self, view: Matrix, standardize: bool) -> None:
-        _check_size(*view.shape)
+        check_solvable(*view.shape)
         self.standardize, self.rows = standardize, view
         self.basis: np.ndarray | None = None
         if view.shape[1] > view.shape[0]:
@@ -196,7 +196,7 @@ class _Axes:
         return covariances * np.outer(reciprocal(self.std), reciprocal(spreads))
 
 
-def _check_size(n_rows: int, n_columns: int) -> None:
+def check_solvable(n_rows: int, n_columns: int) -> None:
     if min(n_rows, n_columns) * n_columns > MAX_ENTRIES:
         raise CorrNetLabError(
             f"A view of {n_rows:,} x {n_columns:,} is too large to solve directly: columns times "

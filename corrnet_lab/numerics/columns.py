@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.numerics.blocks import Matrix, dense, first_entry, row_blocks
+from corrnet_lab.numerics.blocks import Matrix, dense, first_entry, map_rows, row_blocks
 
 # A spread this small beside the mean is rounding error, as between 0.3 and 0.1 + 0.2.
 ROUNDING = 1e-14
@@ -67,24 +68,47 @@ def reciprocal(scale: np.ndarray) -> np.ndarray:
 
 def known_means(matrix: Matrix) -> np.ndarray:
     """Each column's mean over the entries that are not NaN, or 0 if it has none."""
-    blocks = (dense(matrix[rows]) for rows in row_blocks(*matrix.shape))
-    totals, counts = np.sum([[np.nansum(each, 0, np.float64), np.sum(each == each, 0)] for each in blocks], axis=0)
-    return totals / counts.clip(min=1)
+    n_rows, n_columns = matrix.shape
+    totals, gaps = np.zeros((2, n_columns))
+    if isinstance(matrix, np.ndarray):
+        for block in (matrix[rows] for rows in row_blocks(n_rows, n_columns)):
+            totals += np.nansum(block, 0, np.float64)
+            gaps += np.sum(block != block, 0)
+    else:
+        missing = np.isnan(matrix.data)
+        totals += np.bincount(matrix.indices[~missing], matrix.data[~missing], n_columns)
+        gaps += np.bincount(matrix.indices[missing], minlength=n_columns)
+    return totals / (n_rows - gaps).clip(min=1)
 
 
 def filled(matrix: Matrix, values: np.ndarray) -> Matrix:
     """With its column's entry of `values` for each NaN."""
     if isinstance(matrix, np.ndarray):
-        return np.where(np.isnan(matrix), values, matrix) if first_entry(matrix, np.isnan) else matrix
+        if not first_entry(matrix, np.isnan):
+            return matrix
+        return map_rows(lambda rows: np.where(np.isnan(rows), values, rows), matrix)
     matrix = matrix.astype(np.float64)
     matrix.data = np.where(np.isnan(matrix.data), values[matrix.indices], matrix.data)
     return matrix
 
 
+def large_offsets(matrix: sparse.csr_array, mean: np.ndarray) -> np.ndarray:
+    """The means of the columns that are mostly filled, and 0 for the others, whose mean is less than their spread."""
+    return np.where(2 * np.bincount(matrix.indices, minlength=len(mean)) > matrix.shape[0], mean, 0.0)
+
+
+def shifted(matrix: sparse.csr_array, offsets: np.ndarray) -> sparse.csr_array:
+    """`matrix - offsets` in float64, which stays sparse if most offsets are 0."""
+    return matrix - sparse.csr_array(np.ones((matrix.shape[0], 1))) @ sparse.csr_array(offsets[None])
+
+
 def column_correlations(matrix: Matrix, codes: np.ndarray) -> np.ndarray:
     """Pearson's correlation of each column of `matrix` with each of `codes`; 0 where either is constant."""
     (mean, std), standard = column_moments([matrix]), standardized(codes)
-    total = sum((dense(matrix[rows]) - mean).T @ standard[rows] for rows in row_blocks(*matrix.shape))
+    if isinstance(matrix, np.ndarray):
+        total = sum((matrix[rows] - mean).T @ standard[rows] for rows in row_blocks(*matrix.shape))
+    else:  # the codes sum to 0, so centring the columns only saves precision
+        total = shifted(matrix, large_offsets(matrix, mean)).T @ standard
     return total * reciprocal(std)[:, None] / (len(codes) - 1)
 
 

@@ -13,7 +13,7 @@ from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 MIN_BLOCK_ROWS = 4096
 MAX_SPARSE_SHARE, MAX_FILLED_SHARE = 0.03, 0.99
 
-Features: TypeAlias = Callable[[np.ndarray, int], np.ndarray]
+Features: TypeAlias = Callable[[Matrix, int], np.ndarray]
 
 
 class Covariances(NamedTuple):
@@ -38,7 +38,7 @@ def covariances(views: Sequence[Matrix], features: Features | None = None) -> Co
         origins = [np.zeros(view.shape[1]) for view in views]
         total, scatter = joint.sum(axis=0), (joint.T @ joint).toarray()
     else:
-        origins, total, scatter = _scatter(views, features or (lambda rows, view: rows))
+        origins, total, scatter = _scatter(views, features or (lambda rows, view: dense(rows)))
     n_rows, parts = views[0].shape[0], _parts(origins)
     with np.errstate(over="ignore", invalid="ignore"):
         scatter -= np.outer(total, total / n_rows)
@@ -61,7 +61,7 @@ def _parts(origins: list[np.ndarray]) -> list[slice]:
 def _scatter(views: Sequence[Matrix], features: Features) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
     """The first row, the sum of the deviations from it, and the sum of their outer products."""
     # Deviations from a real row are exactly 0 in a constant column, and small beside any offset.
-    origins = [features(dense(view[:1]), index)[0].astype(np.float64) for index, view in enumerate(views)]
+    origins = [features(view[:1], index)[0].astype(np.float64) for index, view in enumerate(views)]
     n_rows, width, parts = views[0].shape[0], sum(map(len, origins)), _parts(origins)
     total, scatter = np.zeros(width), np.zeros((width, width))
     buffer = np.empty((0, width))
@@ -70,7 +70,7 @@ def _scatter(views: Sequence[Matrix], features: Features) -> tuple[list[np.ndarr
             size = len(range(n_rows)[rows])
             buffer = buffer[:size] if len(buffer) else np.empty((size, width))
             for index, view in enumerate(views):
-                np.subtract(features(dense(view[rows]), index), origins[index], out=buffer[:, parts[index]])
+                np.subtract(features(view[rows], index), origins[index], out=buffer[:, parts[index]])
             total += buffer.sum(axis=0)
             scatter += buffer.T @ buffer
     return origins, total, scatter

@@ -8,7 +8,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from corrnet_lab.numerics.blocks import Matrix, dense, is_mapped, map_rows
+from corrnet_lab.numerics.blocks import Matrix, block_rows, dense, is_mapped, map_rows
 from corrnet_lab.training.hardware import sent
 from corrnet_lab.training.network import Batch
 
@@ -32,16 +32,23 @@ class Rows:
 
     def __init__(self, matrix: Matrix, scale: Callable[[np.ndarray], np.ndarray] | None, device: torch.device) -> None:
         self.count, self.device = matrix.shape[0], device
-        self.prepare = lambda rows: np.require(scale(rows) if scale else rows, np.float32, ["C", "W"])
+        self.scale = scale and (lambda rows: np.require(scale(rows), np.float32, ["C", "W"]))
         self.source: Tensor | Matrix = matrix
         if isinstance(matrix, np.ndarray) and not is_mapped(matrix):
-            prepared = map_rows(self.prepare, matrix) if scale else self.prepare(matrix)
-            self.source = torch.from_numpy(prepared).to(device)
+            self.source = torch.from_numpy(self._prepared(matrix)).to(device)
 
     def take(self, index: Tensor) -> Tensor:
         if isinstance(self.source, Tensor):
             return self.source.index_select(0, sent(index, self.device))
-        return sent(torch.from_numpy(self.prepare(dense(self.source[index.numpy()]))), self.device)
+        return sent(torch.from_numpy(self._prepared(self.source[index.numpy()])), self.device)
+
+    def _prepared(self, rows: Matrix) -> np.ndarray:
+        """With no float64 copy of all of them."""
+        if self.scale:
+            return map_rows(self.scale, rows) if rows.shape[0] > block_rows(rows.shape[1]) else self.scale(dense(rows))
+        return (
+            np.require(rows, np.float32, ["C", "W"]) if isinstance(rows, np.ndarray) else dense(rows.astype(np.float32))
+        )
 
 
 class Pool:

@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corrnet_lab.training.batches import Pool
-from corrnet_lab.training.network import Network
+from corrnet_lab.training.network import Network, tensors_in
 
 VARIANCE_EPSILON = 1e-5
-CALIBRATION_ROWS = 10_000
+CALIBRATION_ROWS, CALIBRATION_ENTRIES = 10_000, 2**27
 # What compiling saves on a weight of an MLP, which a row passes once, and on any weight's update. See `work_per_row`.
 MLP_WORK, UPDATE_WORK = 0.1, 10
 HIDDEN_ACTIVATIONS = {"relu": torch.relu, "tanh": torch.tanh, "sigmoid": torch.sigmoid}
@@ -54,12 +54,29 @@ class Bias(nn.Module):
         return rows + self.bias
 
 
+def calibration_rows(n_rows: int, width: int, batch_size: int) -> int:
+    """How many rows of this width `calibrate` takes at once."""
+    return min(n_rows, CALIBRATION_ROWS, max(batch_size, CALIBRATION_ENTRIES // max(width, 1)))
+
+
 @torch.no_grad()
 def calibrate(network: Network, pool: Pool) -> None:
-    """Store in each Normalize its moments under the final weights, which running averages would lag."""
-    if any(isinstance(layer, Normalize) for layer in network.modules()):
-        order = np.random.default_rng(0).permutation(pool.n_rows)[:CALIBRATION_ROWS]
-        network.loss(pool.take(torch.from_numpy(order)))
+    """Store in each Normalize its moments under the final weights, which running averages would lag.
+
+    Rows too wide for one batch come in several, whose moments are pooled.
+    """
+    if not (layers := [layer for layer in network.modules() if isinstance(layer, Normalize)]):
+        return
+    order = torch.from_numpy(np.random.default_rng(0).permutation(pool.n_rows)[:CALIBRATION_ROWS])
+    width = sum(tensor.numel() for tensor in tensors_in(pool.take(order[:1])))
+    size, found = calibration_rows(len(order), width, pool.batch_size), []
+    for rows in order[: len(order) // size * size].split(size):
+        network.pass_through(pool.take(rows))
+        found.append([torch.stack([layer.mean, layer.variance]) for layer in layers])
+    for layer, moments in zip(layers, zip(*found, strict=True), strict=True):
+        means, variances = torch.stack(moments, dim=1)
+        layer.mean.copy_(means.mean(0))
+        layer.variance.copy_(variances.mean(0) + means.var(0, correction=0))
 
 
 class MLP(nn.Module):

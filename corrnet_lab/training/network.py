@@ -44,6 +44,10 @@ class Network(nn.Module, ABC):
         """One loss for each update on this batch. Each is asked for after the previous update."""
         yield self.loss(batch)
 
+    def pass_through(self, batch: Batch) -> None:
+        """Run every layer on `batch`, for the sake of what they store."""
+        self.loss(batch)
+
     def work_per_row(self, batch_size: int) -> float:
         """How much of a row's work compiling can save, counted in weights of a shallow autoencoder."""
         return n_weights(self)

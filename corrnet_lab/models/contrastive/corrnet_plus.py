@@ -19,6 +19,7 @@ from corrnet_lab.models.contrastive.neighbours import nearest_rows
 from corrnet_lab.models.contrastive.network import RIDGE, ContrastiveNetwork
 from corrnet_lab.models.neural import FULL_BATCH, NeuralModel
 from corrnet_lab.models.projection import CanonicalProjection
+from corrnet_lab.models.sizes import Size, size_of
 from corrnet_lab.models.views import check_paired
 from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
 from corrnet_lab.numerics.canonical import solve_shared
@@ -104,16 +105,13 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         matrices = enumerate(self.checked(views))
         given = {view: self._outputs(matrix, view) for view, matrix in matrices if matrix is not None}
         check_paired(views, list(given.values()), min_rows=1)
-        return [
-            np.mean(
-                [
-                    codes @ self.decoders_[view][target][1:] + self.decoders_[view][target][0]
-                    for view, codes in given.items()
-                ],
-                axis=0,
-            )
-            for target in range(self.n_views)
-        ]
+
+        def rebuild(target: int, *blocks: np.ndarray) -> np.ndarray:
+            decoders = (self.decoders_[view][target] for view in given)
+            return np.mean([codes @ own[1:] + own[0] for codes, own in zip(blocks, decoders, strict=True)], axis=0)
+
+        widths = enumerate(self.n_features_per_view_)
+        return [map_rows(partial(rebuild, target), *given.values(), width=width) for target, width in widths]
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         self._check_image(kinds)
@@ -165,11 +163,13 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
     def _build(self) -> list[Network]:
         return [ContrastiveNetwork(self.n_features_per_view_, self.recipe_)]
 
-    def _fit(self, data: FitInput) -> None:
-        if self.walk and (n_rows := data.views[0].shape[0]) > MAX_WALKED_ROWS:
+    def _check_limits(self, sizes: list[Size]) -> None:
+        if self.walk and (n_rows := sizes[0].n_rows) > MAX_WALKED_ROWS:
             raise CorrNetLabError(
                 f"walk={self.walk} compares all rows, so at most {MAX_WALKED_ROWS:,}; got {n_rows:,}."
             )
+
+    def _fit(self, data: FitInput) -> None:
         super()._fit(data)
         for fill in compress(self.fill_values_ or [], self.recipe_["bags"]):
             if fill is not None:
@@ -196,6 +196,8 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
 
     def _scaled(self, matrix: Matrix, view: int) -> Matrix:
         moments = self.moments_[view]
+        if moments and size_of(matrix).stays_sparse:  # its mean then takes up one of the directions
+            return scaling.standardize_sparse(matrix, scaling.keeping_zeros(matrix, moments))
         return map_rows(partial(scaling.standardize, moments=moments), matrix) if moments else matrix
 
     def _check_collapse(self, views: list[Matrix]) -> None:

@@ -112,9 +112,16 @@ class ContrastiveNetwork(Network):
         outputs = self.encoders[view](rows, self.stems)
         return functional.normalize(outputs) if self.recipe["unit_length"] else outputs
 
+    def pass_through(self, batch: Batch) -> None:
+        """The loss would compare every row with every other."""
+        self._outputs(batch)
+
+    def _outputs(self, batch: Batch) -> list[Tensor]:
+        return [self.encoders[view](rows, self.stems) for view, rows in enumerate(batch) if rows is not None]
+
     def loss(self, batch: Batch) -> Tensor:
         """An unpaired batch has each of its rows twice, masked differently, and those two are partners."""
-        outputs = [self.encoders[view](rows, self.stems) for view, rows in enumerate(batch) if rows is not None]
+        outputs = self._outputs(batch)
         if len(outputs) == 1:
             first, second = outputs[0].chunk(2)
             return contrastive_loss(first, second, self.temperature)

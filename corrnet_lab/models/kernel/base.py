@@ -2,23 +2,30 @@
 
 from abc import abstractmethod
 from dataclasses import KW_ONLY
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.spatial.distance import pdist
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import Encoder, FitInput, settings
+from corrnet_lab.models.base import FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
-from corrnet_lab.numerics.blocks import Matrix, dense, map_rows
+from corrnet_lab.models.sizes import size_of
+from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 from corrnet_lab.numerics.canonical import Canonical, strongest_pairs, whitener, with_fixed_signs
-from corrnet_lab.numerics.covariance import Covariances
+from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE, Covariances
 
 MEDIAN_SAMPLE = 1000
 # The most rows, landmarks or features to solve for.
 # A fit holds several square matrices of this side, 0.8 GB each.
 MAX_SIZE = 10_000
+# The most entries of a view that are scaled at once.
+MAX_DENSE_ENTRIES = 2**25
+SPARSE_PARTS = ("data", "indices", "indptr")
 
 
 @settings
@@ -45,7 +52,7 @@ class KernelModel(CanonicalProjection):
         """Choose the features, and find at most `limit` canonical directions among them."""
 
     @abstractmethod
-    def _features(self, rows: np.ndarray, view: int) -> np.ndarray: ...
+    def _scaled_features(self, scaled: Matrix, view: int) -> np.ndarray: ...
 
     def check_params(self) -> None:
         super().check_params()
@@ -56,24 +63,39 @@ class KernelModel(CanonicalProjection):
 
     def _fit(self, data: FitInput) -> None:
         self.moments_ = [scaling.distance_moments(view, self.gamma == AUTO) for view in data.views]
+        for index, view in enumerate(data.views):
+            if size_of(view).stays_sparse:
+                self.moments_[index] = scaling.keeping_zeros(view, self.moments_[index])
         self.gammas_ = [self._gamma(view, index) for index, view in enumerate(data.views)]
         self._keep(self._solve(data.views, component_limit(self.n_components)), self.n_components)
 
     def _gamma(self, matrix: Matrix, view: int) -> float:
         if self.gamma != AUTO:
             return float(self.gamma)
-        squared = pdist(self._scaled(matrix[:: -(-matrix.shape[0] // MEDIAN_SAMPLE)], view), "sqeuclidean")
+        squared = _squared_distances(self._scaled(matrix[:: -(-matrix.shape[0] // MEDIAN_SAMPLE)], view))
         typical = np.median(squared[squared > 0]) if squared.any() else 1.0
         return float(1 / (2 * self.width**2 * typical))
 
-    def _scaled(self, rows: Matrix, view: int) -> np.ndarray:
+    def _stay_sparse(self, rows: Matrix, view: int) -> bool:
+        """A view that `stays_sparse` has at most twice its share of entries in mostly filled columns."""
+        mean = self.moments_[view]["mean"]
+        return bool(sparse.issparse(rows) and np.count_nonzero(mean) <= 2 * MAX_SPARSE_SHARE * len(mean))
+
+    def _scaled(self, rows: Matrix, view: int) -> Matrix:
+        if self._stay_sparse(rows, view):
+            return scaling.standardize_sparse(rows, self.moments_[view])
         return np.ascontiguousarray(scaling.standardize(dense(rows), self.moments_[view]))
 
-    def _encoder(self, view: int) -> Encoder:
-        def encode(rows: np.ndarray) -> np.ndarray:
-            return self._project(self._features(rows, view), view)
+    def _features(self, rows: Matrix, view: int) -> np.ndarray:
+        n_rows, width = rows.shape
+        parts = row_blocks(n_rows, width, n_rows if self._stay_sparse(rows, view) else MAX_DENSE_ENTRIES // width)
+        blocks = [self._scaled_features(self._scaled(rows[part], view), view) for part in parts]
+        return np.vstack(blocks) if len(blocks) > 1 else blocks[0]
 
-        return lambda rows: map_rows(encode, rows, width=len(self.weights_[view]))
+    def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
+        width = max(len(self.weights_[view]), 0 if self._stay_sparse(matrix, view) else matrix.shape[1])
+        blocks = (self._features(matrix[rows], view) for rows in row_blocks(matrix.shape[0], width))
+        return np.concatenate([self._project(features, view) for features in blocks])
 
     def _solve_in_features(self, moments: Covariances, limit: int, bases: list[np.ndarray] | None = None) -> Canonical:
         """`bases` map the features to orthonormal coordinates of the feature space, unless they are such."""
@@ -88,16 +110,45 @@ class KernelModel(CanonicalProjection):
 
 
 class LandmarkKernelModel(KernelModel):
-    """Its features are a row's kernel values against stored training rows."""
+    """Its features are a row's kernel values against stored training rows.
 
-    landmarks_: list[np.ndarray]
+    Attributes:
+        landmarks_: Per view, those rows, scaled: an array, or the `data`, `indices` and `indptr` of a sparse one.
+    """
 
-    def _features(self, rows: np.ndarray, view: int) -> np.ndarray:
-        return self._kernel(self._scaled(rows, view), view)
+    landmarks_: list[np.ndarray | dict[str, np.ndarray]]
 
-    def _kernel(self, scaled: np.ndarray, view: int) -> np.ndarray:
-        landmarks, gamma = self.landmarks_[view], self.gammas_[view]
-        exponent = (2 * gamma * scaled) @ landmarks.T
-        exponent -= gamma * np.einsum("ij,ij->i", scaled, scaled)[:, None]
-        exponent -= gamma * np.einsum("ij,ij->i", landmarks, landmarks)
+    def _keep_landmarks(self, views: list[Matrix]) -> None:
+        self.landmarks_ = [
+            rows if isinstance(rows, np.ndarray) else {name: getattr(rows, name) for name in SPARSE_PARTS}
+            for rows in map(self._scaled, views, range(len(views)))
+        ]
+
+    def _landmarks(self, view: int) -> Matrix:
+        if isinstance(kept := self.landmarks_[view], np.ndarray):
+            return kept
+        shape = len(kept["indptr"]) - 1, self.n_features_per_view_[view]
+        return sparse.csr_array(tuple(kept[name] for name in SPARSE_PARTS), shape)
+
+    def _landmark_kernel(self, view: int) -> np.ndarray:
+        return self._scaled_features(self._landmarks(view), view)
+
+    def _scaled_features(self, scaled: Matrix, view: int) -> np.ndarray:
+        landmarks, gamma = self._landmarks(view), self.gammas_[view]
+        exponent = _products(2 * gamma * scaled, landmarks)
+        exponent -= gamma * row_norms(scaled, squared=True)[:, None]
+        exponent -= gamma * row_norms(landmarks, squared=True)
         return np.exp(np.minimum(exponent, 0, out=exponent), out=exponent)  # only rounding makes one positive
+
+
+def _products(first: Matrix, second: Matrix) -> np.ndarray:
+    return safe_sparse_dot(first, second.T, dense_output=True)
+
+
+def _squared_distances(rows: Matrix) -> np.ndarray:
+    """Of each pair. Equal rows get exactly 0."""
+    if isinstance(rows, np.ndarray):
+        return pdist(rows, "sqeuclidean")
+    products = _products(rows, rows)
+    lengths = products.diagonal()
+    return (lengths[:, None] + lengths - 2 * products)[np.triu_indices(len(lengths), 1)]

@@ -3,10 +3,12 @@ from dataclasses import KW_ONLY
 import numpy as np
 
 from corrnet_lab import checks
+from corrnet_lab.models import scaling
 from corrnet_lab.models.base import settings
 from corrnet_lab.models.kernel.base import MAX_SIZE, KernelModel
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.canonical import Canonical
+from corrnet_lab.numerics.columns import column_moments
 from corrnet_lab.numerics.covariance import covariances
 
 
@@ -34,8 +36,12 @@ class FKCCA(KernelModel):
             for view, gamma in zip(views, self.gammas_, strict=True)
         ]
         self.phases_ = [random.uniform(0, 2 * np.pi, self.n_features) for _ in views]
+        for index, view in enumerate(views):
+            if self._stay_sparse(view, index):  # the phases do its centring, so a seed gives a dense view's features
+                centre = scaling.standardize(column_moments([view])[0], self.moments_[index])
+                self.phases_[index] -= centre @ self.frequencies_[index]
         return self._solve_in_features(covariances(views, self._features), limit)
 
-    def _features(self, rows: np.ndarray, view: int) -> np.ndarray:
+    def _scaled_features(self, scaled: Matrix, view: int) -> np.ndarray:
         phases = self.phases_[view]
-        return np.sqrt(2 / len(phases)) * np.cos(self._scaled(rows, view) @ self.frequencies_[view] + phases)
+        return np.sqrt(2 / len(phases)) * np.cos(scaled @ self.frequencies_[view] + phases)

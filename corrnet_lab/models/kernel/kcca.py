@@ -4,8 +4,8 @@ import numpy as np
 from scipy import linalg
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.canonical import RANK_TOLERANCE, Canonical, strongest_pairs, with_fixed_signs
 
@@ -22,17 +22,16 @@ class KCCA(LandmarkKernelModel):
     The settings are those of `KernelModel`.
     """
 
-    def _fit(self, data: FitInput) -> None:
-        if (n_rows := data.views[0].shape[0]) > MAX_SIZE:
+    def _check_limits(self, sizes: list[Size]) -> None:
+        if (n_rows := sizes[0].n_rows) > MAX_SIZE:
             raise CorrNetLabError(
                 f"Exact KCCA takes at most {MAX_SIZE:,} rows: each kernel matrix of {n_rows:,} would need "
                 f"{8e-9 * n_rows**2:.1f} GB. Use NKCCA (model=nkcca) or FKCCA (model=fkcca)."
             )
-        super()._fit(data)
 
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
-        self.landmarks_ = [self._scaled(matrix, view) for view, matrix in enumerate(views)]
-        factors = [_Factor(self._kernel(rows, view), self.reg) for view, rows in enumerate(self.landmarks_)]
+        self._keep_landmarks(views)
+        factors = [_Factor(self._landmark_kernel(view), self.reg) for view in (0, 1)]
         rotations, correlations = strongest_pairs(factors[0].whitened.T @ factors[1].whitened, limit)
         weights = [factor.weights(rotation) for factor, rotation in zip(factors, rotations, strict=True)]
         return Canonical([factor.mean for factor in factors], with_fixed_signs(weights), correlations)

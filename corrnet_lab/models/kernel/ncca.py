@@ -11,6 +11,7 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import Encoder, FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.canonical import MAX_ENTRIES, RANK_TOLERANCE, Canonical, with_fixed_signs
 
@@ -47,13 +48,15 @@ class NCCA(CanonicalProjection):
         checks.positive("bandwidth", self.bandwidth)
         checks.share("variance", self.variance)
 
-    def _fit(self, data: FitInput) -> None:
-        for n_rows, n_columns in (view.shape for view in data.views):
+    def _check_limits(self, sizes: list[Size]) -> None:
+        for n_rows, n_columns, *_ in sizes:
             if n_rows > MAX_ROWS or n_rows * n_columns > MAX_ENTRIES:
                 raise CorrNetLabError(
                     f"NCCA takes at most {MAX_ROWS:,} rows and {MAX_ENTRIES:,} entries a view; "
                     f"got {n_rows:,} x {n_columns:,}. Use NKCCA (model=nkcca)."
                 )
+
+    def _fit(self, data: FitInput) -> None:
         self.moments_ = [scaling.distance_moments(view) for view in data.views]
         self.axes_ = [self._axes(matrix, view) for view, matrix in enumerate(data.views)]
         self.points_ = [self._placed(matrix, view) for view, matrix in enumerate(data.views)]

@@ -32,7 +32,7 @@ class NKCCA(LandmarkKernelModel):
 
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
         chosen = np.random.default_rng(self.random_state).permutation(views[0].shape[0])[: self.n_landmarks]
-        self.landmarks_ = [self._scaled(matrix[chosen], view) for view, matrix in enumerate(views)]
-        spans = (principal_axes(self._kernel(rows, v), LANDMARK_TOLERANCE) for v, rows in enumerate(self.landmarks_))
+        self._keep_landmarks([matrix[chosen] for matrix in views])
+        spans = (principal_axes(self._landmark_kernel(view), LANDMARK_TOLERANCE) for view in (0, 1))
         bases = [axes / np.sqrt(values) for values, axes in spans]
         return self._solve_in_features(covariances(views, self._features), limit, bases)

@@ -7,7 +7,8 @@ from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.models.base import Encoder, FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
-from corrnet_lab.numerics.canonical import Canonical, Problem
+from corrnet_lab.models.sizes import Size
+from corrnet_lab.numerics.canonical import Canonical, Problem, check_solvable
 
 
 @settings
@@ -44,6 +45,10 @@ class CCA(CanonicalProjection):
         model, data = self._begun(views, None, None, impute, None)
         problem = Problem(data.views, self.standardize)
         return (copy.copy(model).set_params(reg=reg)._solved(problem) for reg in ridges)
+
+    def _check_limits(self, sizes: list[Size]) -> None:
+        for size in sizes:
+            check_solvable(size.n_rows, size.n_columns)
 
     def _fit(self, data: FitInput) -> None:
         self._solved(Problem(data.views, self.standardize))

@@ -1,0 +1,1 @@
+"""Whether new rows are plainly unlike those that a model was fitted on."""
