@@ -33,7 +33,16 @@ def own_text(folder, english=ENGLISH, german=GERMAN, **settings):
 
 @pytest.mark.parametrize(
     "resave",
-    [str, str.upper, lambda text: "\ufeff" + text.replace("\n", "\r\n"), str.rstrip, lambda text: text + "\n \n"],
+    [
+        str,
+        str.upper,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        str.rstrip,
+        lambda text: text + "\n \n",
+        lambda text: text.encode("cp1252"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\r", " ").replace("\n", "\r"),
+    ],
 )
 def test_pairs_stay_aligned_and_one_with_an_empty_side_is_dropped(data_folder, resave):
     views = own_text(data_folder, german=resave(GERMAN), merge=2).load().train.views
@@ -44,7 +53,11 @@ def test_pairs_stay_aligned_and_one_with_an_empty_side_is_dropped(data_folder, r
 
 @pytest.mark.parametrize(
     ("german", "message"),
-    [("title\n" + GERMAN, "5 lines in en and 6 lines in de"), (GERMAN.encode("latin-1"), "not UTF-8"), ("", "0 lines")],
+    [
+        ("title\n" + GERMAN, "5 lines in en and 6 lines in de"),
+        (GERMAN.encode() + b"\xe4", "not UTF-8"),
+        ("", "0 lines"),
+    ],
 )
 def test_parallel_text_that_cannot_be_aligned_is_refused(data_folder, german, message):
     with pytest.raises(CorrNetLabError, match=message):
@@ -178,7 +191,11 @@ def test_mldoc_lines_may_be_plain_or_bytes_literals(tmp_path):
     path = write(tmp_path / "file", "CCAT\tb'\\xc3\\xa4 b'\n\rmcat;ä b\r\n")
     assert read_mldoc(path) == [Story("ä b", "CCAT"), Story("ä b", "MCAT")]
     assert read_mldoc(write(path, '"CCAT","b\'a, ""b""\'"')) == [Story('a, "b"', "CCAT")]
-    for text, message in [("CCAT\ta\nlabel\ttext", "line 2, starts 'label"), ("CCAT\tb'cut", "cut off")]:
+    for text, message in [
+        ("CCAT\ta\nlabel\ttext", "line 2, starts 'label"),
+        ("CCAT\tb'cut", "cut off"),
+        ("CCAT\ta\tchecked", "third column"),
+    ]:
         with pytest.raises(CorrNetLabError, match=message):
             read_mldoc(write(path, text))
 

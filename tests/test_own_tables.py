@@ -59,6 +59,10 @@ TEXTS = {
     "R.txt": '"id" "a" "größe"\n"1" "007" 0.5 -1200.25\n"2" "7" 1.5 3\n"3" "NA" 2 0.04\n',
     "packed.csv.gz": gzip.compress(CLEAN.encode(), mtime=0),
     "[odd] *name*.csv": CLEAN,
+    "windows-1252.csv": CLEAN.encode("cp1252"),
+    "utf-16.txt": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "units.csv": CLEAN.replace("größe\n", "größe\n,mg,cm\n"),
+    "footer.csv": CLEAN + "\nSource: our lab\n",
 }
 
 
@@ -150,16 +154,16 @@ def test_parquet_lists_are_features_and_its_index_and_gaps_are_not_lost(tmp_path
 
 
 @pytest.mark.parametrize(("name", "values"), [("X", [9, 4, 2, 7, 8, 1, 3, 15]), ("subject", range(101, 125, 3))])
-def test_row_numbers_are_no_feature_after_filtering_or_in_any_place(tmp_path, name, values):
+def test_whole_numbers_that_rise_or_are_named_x_are_a_feature(tmp_path, name, values):
     frame = pd.DataFrame({"a": 0.5, "b": 2, name: values})
-    assert list(read(write(tmp_path / "t.csv", frame.to_csv())).view) == ["a", "b"]
+    assert list(read(write(tmp_path / "t.csv", frame.to_csv())).view) == ["a", "b", name]
 
 
-def test_a_column_that_counts_the_rows_is_no_feature_whatever_its_name(tmp_path):
+def test_a_column_that_counts_the_rows_is_no_feature_if_r_would_name_it_so(tmp_path):
     table = read(write(tmp_path / "t.csv", "X,a\n" + "".join(f"{row + 1},{row % 3}\n" for row in range(9))))
     assert (list(table.view), table.notes) == (
         ["a"],
-        ["The column 'X' of 't.csv' labels the rows, so it is no feature."],
+        ["Left out of 't.csv': 'X', which labels the rows."],
     )
 
 
@@ -189,12 +193,12 @@ def test_decimal_commas_that_begin_late_are_still_numbers(tmp_path):
         ("id;a\nx;1.234\ny;999\n", "'1.234', whose mark"),
         (CLEAN.replace("1.5", "1,5"), "row 3, has '3' in column 4, which has no name"),
         (CLEAN + "".join(f"r{row},1,1\n" for row in range(60)) + "x,1,5,1\n", "Expected 3 fields in line 65, saw 4"),
-        (CLEAN + "Total,4,5\n", "row 5, column 'id': 'Total' is no item"),
+        (CLEAN + "Total,4,5\n", "row 5, 'Total', looks like a summary"),
         (CLEAN.replace("größe", "a"), "2 columns named 'a'"),
         (CLEAN.replace("größe", "patientID"), "'patientID' of 't.csv' looks like an id"),
         (CLEAN.replace("id", "ids"), "no column 'id'. Did you mean 'ids'"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        (CLEAN.encode() + b"x\xe4,1,1\n", "not UTF-8"),
         ("id,a\n", "no rows of data"),
         ("", "is empty"),
     ],

@@ -51,8 +51,20 @@ def test_names_pair_word_by_word_once_each(tmp_path):
         "\ufeff" + TABLE.replace("\n", "\r\n\r\n"),
         "Mining test 2010\n\nEnglish,Hindi,Label\n" + TABLE.replace("\t", ",") + ",,\n",
         "".join("\t".join(line.split()[::-1]) + "\n" for line in TABLE.splitlines()),
+        TABLE.encode("utf-16"),
+        "```\n" + TABLE.replace("\n", "\tchecked twice\n") + "```\n",
     ],
-    ids=["clean", "case and semicolons", "spaces", "booleans", "windows", "title and header", "reversed"],
+    ids=[
+        "clean",
+        "case and semicolons",
+        "spaces",
+        "booleans",
+        "windows",
+        "title and header",
+        "reversed",
+        "UTF-16",
+        "remarks",
+    ],
 )
 def test_labelled_pairs_are_read_however_they_were_saved(tmp_path, text):
     assert read_labelled_pairs(write(tmp_path / "pairs [1].tsv", text)) == PAIRS
@@ -65,7 +77,8 @@ def test_labelled_pairs_are_read_however_they_were_saved(tmp_path, text):
         ("ram\tराम\n" + TABLE, r"line 1, has \['ram', 'राम'\]"),
         ("ram\t???\t1\n" + TABLE, r"line 1, has \['ram', '\?\?\?', '1'\]"),
         (TABLE.replace("1", "0"), "no true pair"),
-        (TABLE.encode("utf-16"), "UTF-8"),
+        (TABLE.encode()[:-5] + b"\t1\n", "UTF-8"),
+        ("sita ram\tसीता राम\t1\n" + TABLE, "line 1"),
     ],
 )
 def test_a_bad_row_is_quoted(tmp_path, text, message):

@@ -28,6 +28,7 @@ NAMES = ["10.jpg", "11.jpg", "12.jpg"]
         ("fasttext.vec", WORD2VEC.replace("\n", " \n")),
         ("windows.txt", "\ufeff" + WORD2VEC.replace("\n", "\r\n")),
         ("blank lines.txt", "\n" + GLOVE.replace("\n", "\n\n")),
+        ("notepad.txt", WORD2VEC.encode("utf-16")),
         ("tabs.tsv", GLOVE.replace(" ", "\t")),
         ("decomposed.txt", GLOVE.replace("ä", "a\u0308")),
         ("phrase.txt", GLOVE + ". . . 4 5 6\n"),
@@ -55,7 +56,7 @@ def test_an_npz_may_mark_borrowed_vectors_and_only_wanted_words_are_kept(tmp_pat
         (GLOVE + "odd 1 nan 2\n", "line 4"),
         (GLOVE.replace(" ", ","), "line 1.*separated by spaces"),
         (GLOVE.replace(".", ","), "line 1"),
-        (GLOVE.encode("utf-16"), "not UTF-8"),
+        (GLOVE.encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_bad_vector_file_is_named(tmp_path, content, message):

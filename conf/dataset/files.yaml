@@ -19,4 +19,5 @@ totals: auto
 empty_rows: auto
 letter_case: auto
 pairing: auto
+dates: auto
 max_words: 2000

@@ -8,3 +8,4 @@ rank_by: null
 task:
   _target_: corrnet_lab.tasks.own.apply.Apply
   reconstruct: true
+  allow_unfamiliar: false

@@ -4,6 +4,7 @@ import gzip
 import io
 import lzma
 import math
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -35,6 +36,9 @@ def encoding_of(path: Path, candidates: Sequence[str] = ENCODINGS) -> str:
     with open_bytes(path) as file, decoding(str(path)):
         stretches = iter(lambda: file.read(STRETCH_BYTES) + file.readline(), b"")
         sample = next(filterfalse(bytes.isascii, stretches), b"")
+    # UTF-8 with a damaged byte would pass for Windows-1252, and all its other accents would be garbled.
+    if len(re.findall(rb"[\xc2-\xef][\x80-\xbf]", sample)) > sample.decode(errors="replace").count("\ufffd") > 0:
+        return UTF_8
     # A line of UTF-16 or UTF-32 ends in zeros, which `readline` leaves behind.
     matches = from_bytes(sample + bytes(-len(sample) % 4), cp_isolation=list(candidates), threshold=math.inf)
     possible = {name for match in matches for name in match.could_be_from_charset}
@@ -52,8 +56,9 @@ def decoding(name: str) -> Iterator[None]:
 
 
 def read_lines(path: Path, encoding: str | None = None, newline: str | None = "\n") -> Iterator[str]:
-    encoding = encoding or encoding_of(path)
-    return lines_of(open_bytes(path), str(path), encoding, newline)
+    with open_bytes(path) as file, decoding(str(path)):
+        only_returns = b"\n" not in file.read(STRETCH_BYTES)[:-1]
+    return lines_of(open_bytes(path), str(path), encoding or encoding_of(path), None if only_returns else newline)
 
 
 def lines_of(file: IO[bytes], name: str, encoding: str = UTF_8, newline: str | None = "\n") -> Iterator[str]:

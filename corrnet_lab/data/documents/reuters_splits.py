@@ -83,6 +83,8 @@ def read_mldoc(path: Path) -> list[Story]:
             raise CorrNetLabError(f"{place} starts {line[:20]!r}. It needs one of {', '.join(TOPICS)}, and a text.")
     if not stories:
         raise CorrNetLabError(f"'{path}' has no stories.")
+    if all("\t" in story.text for story in stories):
+        raise CorrNetLabError(f"'{path}' has a third column. It needs only a topic, a tab and the text.")
     return stories
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from corrnet_lab.data.own.files import ALL, SIDES, File, Files
 from corrnet_lab.data.own.names import INDEX, key_of, listed, places_of
+from corrnet_lab.data.own.numerals import is_number
 from corrnet_lab.data.own.sheets import Sheet, text_of, texts
 from corrnet_lab.errors import CorrNetLabError, suggest
 
@@ -78,14 +79,23 @@ def id_places(sheet: Sheet, names: dict[int, str], settings: Files) -> list[int]
         return [sheet.id_place]
     if settings.id_column is None:
         return []
-    if not (places := places_of([settings.id_column], names)[0]):
+    if not (places := places_of([settings.id_column], names)[0] or _unnamed_ids(sheet, names)):
         remedy = suggest(str(settings.id_column), list(names.values())[:8])
-        raise CorrNetLabError(f"{sheet.file} has no column {str(settings.id_column)!r}. {remedy}")
+        raise CorrNetLabError(
+            f"{sheet.file} has no column {str(settings.id_column)!r}. {remedy} If the files name their ids "
+            "differently, give a name for each view, as in 'dataset.id_column=[id,sample]'."
+        )
     _check_one_spelling(settings.id_column, [names[place] for place in places], sheet.file)
     for place in places[1:]:
         if not texts(sheet.frame[place]).equals(texts(sheet.frame[places[0]])) and names[place] != INDEX:
             raise CorrNetLabError(f"{sheet.file} has two different columns named {names[place]!r}. Rename one.")
     return places
+
+
+def _unnamed_ids(sheet: Sheet, names: dict[int, str]) -> list[int]:
+    """R's row names. If they are numbers, they may only count the rows."""
+    first = min(names)
+    return [first] * (names[first] == INDEX and not any(map(is_number, texts(sheet.frame[first][:MIN_COUNTED_ROWS]))))
 
 
 def counts_rows(values: np.ndarray) -> bool:
@@ -106,7 +116,9 @@ def refuse_counters(matrix: np.ndarray, roles: Roles, file: File) -> None:
 
 def _row_label_places(sheet: Sheet, names: dict[int, str], kept: set[int]) -> list[int]:
     def labels_rows(place: int, name: str) -> bool:
-        if place < (sheet.n_index or 0) or (sheet.names and _SAVED_INDEX.fullmatch([*sheet.names, ""][place])):
+        if place < (sheet.n_index or 0) or (
+            sheet.names and _SAVED_INDEX.fullmatch("".join(sheet.names[place : place + 1]))
+        ):
             return True
         if place in kept or not _COUNTER.fullmatch(name) or (name == "X" and "Y" in names.values()):
             return False

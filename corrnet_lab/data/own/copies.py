@@ -1,5 +1,6 @@
 """A column that stands in two views, and would correlate with itself."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -18,7 +19,9 @@ COMPARED_ROWS, N_PROBES, PROBED_ROWS = 500, 3, 16
 MAX_LOOKALIKES = 3
 # A copy agrees in this share of the rows that do not have the commonest value, and there must be enough of those.
 AGREEING_SHARE, MIN_TELLING_ROWS = 0.9, 8
-ROUNDED_COPY = 0.999
+ROUNDED_COPY, STEP_NOISE = 0.999, 0.2
+# How often two views of unrelated columns may be refused.
+CHANCE = 1e-4
 
 
 def refuse_copied_columns(views: list[Any], files: list[File], settings: Files) -> None:
@@ -38,12 +41,13 @@ def refuse_copied_columns(views: list[Any], files: list[File], settings: Files) 
                 names[column] if names else f"number {column + 1}"
                 for names, column in ((our_names, left), (their_names, right))
             )
-            if not kept & {key_of(first), key_of(second)} and _is_copy(
-                ours[:, left], theirs[:, right], key_of(first) == key_of(second)
-            ):
+            same_name = bool(our_names and their_names) and key_of(first) == key_of(second)
+            if kept & {key_of(first), key_of(second)} or not _is_copy(ours[:, left], theirs[:, right], same_name):
+                continue
+            if same_name or _log_orders(ours[:, left]) > math.log(ours.shape[1] * theirs.shape[1] / CHANCE):
                 raise CorrNetLabError(
                     f"The column {first!r} of {file} and {second!r} of {other_file} are the same measurement, which "
-                    "would correlate with itself. Remove one, or add it to dataset.drop. If that is intended, name it "
+                    "would correlate with itself. Add one to dataset.drop, as FILE:COLUMN. If it is intended, name it "
                     "in dataset.keep, or set dataset.keep=all."
                 )
 
@@ -79,6 +83,12 @@ def _shapes(rows: np.ndarray) -> Iterator[tuple[int, bytes]]:
     return zip(varying.tolist(), map(np.ndarray.tobytes, scaled.T.round().astype(np.int16)), strict=True)
 
 
+def _log_orders(values: np.ndarray) -> float:
+    """Of how many ways there are to arrange them. A few rows of 0 and 1 have so few that two columns may agree."""
+    counts = np.unique(values[~np.isnan(values)], return_counts=True)[1]
+    return math.lgamma(counts.sum() + 1) - sum(math.lgamma(count + 1) for count in counts)
+
+
 def _is_copy(ours: np.ndarray, theirs: np.ndarray, namesakes: bool) -> bool:
     known = ~np.isnan(ours + theirs)
     if len(ours := ours[known]) < MIN_TELLING_ROWS or not (np.ptp(ours) and np.ptp(theirs := theirs[known])):
@@ -90,4 +100,8 @@ def _is_copy(ours: np.ndarray, theirs: np.ndarray, namesakes: bool) -> bool:
         return False
     if np.mean(ours[telling] == theirs[telling]) >= AGREEING_SHARE:
         return True
-    return bool(np.corrcoef(ours, theirs)[0, 1] > (ROUNDED_COPY if namesakes else 1 - 1e-7))
+    if (correlation := np.corrcoef(ours, theirs)[0, 1]) > 1 - 1e-7:
+        return True
+    # Two series that only grow correlate as highly as a rounded copy does, but their steps do not.
+    steps = np.diff([ours / ours.std(), theirs / theirs.std()])
+    return bool(namesakes and correlation > ROUNDED_COPY and np.var(steps[0] - steps[1]) < STEP_NOISE * steps[0].var())

@@ -11,15 +11,16 @@ import numpy as np
 import pandas as pd
 
 from corrnet_lab.data.own.content import Content
-from corrnet_lab.data.own.files import MARKS, SEPARATORS, SIDES, File, Files
+from corrnet_lab.data.own.dialect import separator_of
+from corrnet_lab.data.own.files import MARKS, SIDES, File, Files
 from corrnet_lab.data.own.layout import COMMENT, Row, find_header, footer_length, usual_width
 from corrnet_lab.data.own.names import INDEX, key_of
-from corrnet_lab.data.own.numerals import MISSING, decimal_mark, is_number, proven_mark
+from corrnet_lab.data.own.numerals import MISSING, decimal_mark, proven_mark
 from corrnet_lab.data.own.sheets import Sheet, margin_notes
 from corrnet_lab.data.reading import decoding
 from corrnet_lab.errors import CorrNetLabError
 
-SNIFFED_CHARACTERS, SNIFFED_CELLS = 500, 500
+SNIFFED_CELLS = 1000
 # Of numbers with three decimals, one in a thousand is whole by chance.
 MAX_WHOLE_SHARE = 0.005
 
@@ -33,12 +34,13 @@ def read_delimited(file: File, settings: Files, all_text: bool = False) -> Sheet
 
 
 def _sheet(file: File, settings: Files, content: Content, all_text: bool) -> Sheet:
-    separator = SEPARATORS.get(settings.separator) or _separator(content.sample())
+    lines = content.sample()
+    separator = separator_of(lines, file, settings)
 
     def alone(lines: Iterable[str]) -> Iterator[Row]:
         return (next(_rows([line], separator))[0] for line in lines)
 
-    sample, line_counts = list(alone(content.sample())), [0]
+    sample, line_counts = list(alone(lines)), [0]
 
     def from_the_top() -> Iterator[Row]:
         for row, n_lines in _rows(content.lines(), separator):
@@ -61,6 +63,7 @@ def _sheet(file: File, settings: Files, content: Content, all_text: bool) -> She
         whole = content.mapped and not footer and (header.start < 2 or b'"' not in above)
         source = file.path if whole else io.BytesIO(content.data[start:end])
         options = {"skiprows": header.start if whole else 0, "sep": r"\s+" if separator == " " else separator}
+        options["skipinitialspace"] = content.data.find(b" ", start) >= 0  # it is slow
         frame = _frame(source, width, texts, [*MISSING, *map(str, settings.marks)], decimal=mark, **options)
         return frame.set_axis(frame.index + header.start + 1)
 
@@ -69,7 +72,7 @@ def _sheet(file: File, settings: Files, content: Content, all_text: bool) -> She
         return [row for number, (row, _) in enumerate(rows, header.start + 1) if number in wanted]
 
     cells = (cell for row in [*data_rows, *sample] for place, cell in enumerate(row) if place not in texts)
-    mark = MARKS.get(settings.decimal) or proven_mark(islice(cells, SNIFFED_CELLS * 10))
+    mark = MARKS.get(str(settings.decimal)) or proven_mark(islice(cells, SNIFFED_CELLS))
     frame = parsed(mark or ".")
     if not mark and (doubtful := _doubtful(frame.drop(columns=list(texts)), separator)):
         rows = written(frame.index)
@@ -80,18 +83,6 @@ def _sheet(file: File, settings: Files, content: Content, all_text: bool) -> She
     )
     notes = content.notes + margin_notes(file, header.title, reversed(footer))
     return Sheet(file, frame.iloc[: len(frame) - blank], header.names, notes, mark or ".", written)
-
-
-def _separator(lines: list[str]) -> str:
-    from clevercsv import Detector
-
-    # Spaces part only numbers. They would split a column of names.
-    fields = [field.strip('"') for line in lines[1:] or lines for field in line[:SNIFFED_CHARACTERS].split()]
-    spaced = len(fields) > len(lines) and 2 * sum(is_number(each) or each in MISSING for each in fields) >= len(fields)
-    cut = (line[:SNIFFED_CHARACTERS] for line in lines)
-    sample = "\n".join(line.rpartition('"')[0] if line.count('"') % 2 else line for line in cut)
-    dialect = Detector().detect(sample, delimiters=[*",;\t|", *" " * spaced], method="consistency")
-    return (dialect and dialect.delimiter) or ","
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
@@ -110,8 +101,7 @@ def _frame(source: Path | io.BytesIO, width: int, texts: set[int], gaps: list[st
             header=None,
             compression=None,
             skip_blank_lines=False,
-            skipinitialspace=True,
-            dtype=dict.fromkeys(texts, str) or None,
+            dtype=dict.fromkeys(texts, "string[pyarrow]") or None,  # three times as fast as str
             keep_default_na=False,
             na_values={place: [""] if place in texts else gaps for place in range(width)},
             **options,

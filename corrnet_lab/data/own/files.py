@@ -18,6 +18,7 @@ SIDES = ("labels", "groups", "time")
 ALL = "all"
 CHOICES: dict[str, tuple[Any, ...]] = {
     "serial": (True, False),
+    "samples_in": ("rows", "columns"),
     "header": (True, False),
     "separator": tuple(SEPARATORS),
     "decimal": tuple(MARKS),
@@ -25,7 +26,10 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "empty_rows": ("items", "skip"),
     "letter_case": ("ignore", "distinguish"),
     "pairing": ("position",),
+    "dates": ("day_first", "month_first"),
 }
+# These take one value for all files, or a list with one for each.
+PER_FILE = ("id_column", "samples_in", "header", "separator", "decimal", "totals")
 
 
 class File(NamedTuple):
@@ -64,14 +68,14 @@ class Files:
         id_column: What rows are joined on. Without it they pair by position.
         labels, groups, time: A column of any view, a file of its own, or FILE:COLUMN.
         condition: The file of a view whose effect a three-view model removes.
-        drop: Columns that are no features.
+        drop: Columns that are no features. FILE:COLUMN is that of one view only.
         keep: Columns that are measurements, whatever they look like, or "all".
         missing: Further marks for a missing value. [] says that no number is one.
         impute: "mean" fills a missing value with its column's mean over the training rows.
         serial: Whether the rows are a series, in which each resembles the one before it.
         max_words: The vocabulary of a view of text.
 
-    The others settle a file that can be read in two ways; docs/your-data.md lists them.
+    The others settle a file that can be read in two ways; docs/files.md lists them.
     """
 
     gives: ClassVar[type[Data]] = OwnFiles
@@ -88,13 +92,14 @@ class Files:
     impute: str | None = None
     serial: bool | str = AUTO
     samples_in: list[str] | str = AUTO
-    header: bool | str = AUTO
-    separator: str = AUTO
-    decimal: str = AUTO
-    totals: str = AUTO
+    header: list[bool | str] | bool | str = AUTO
+    separator: list[str] | str = AUTO
+    decimal: list[str] | str = AUTO
+    totals: list[str] | str = AUTO
     empty_rows: str = AUTO
     letter_case: str = AUTO
     pairing: str = AUTO
+    dates: str = AUTO
     max_words: int = 2000
 
     def __post_init__(self) -> None:
@@ -105,25 +110,37 @@ class Files:
         for setting, names in (("drop", self.drop), ("keep", [] if self.keep == ALL else self.keep)):
             if not isinstance(names, list):
                 raise CorrNetLabError(f"{setting}={names!r} is not valid. Use a list: 'dataset.{setting}=[age,site]'.")
-        for name in (self.id_column, *(getattr(self, side) for side in SIDES), *self.drop, *self.keep, *self.marks):
+        sides = [getattr(self, side) for side in SIDES]
+        for name in (*self._each("id_column"), *sides, *self.drop, *self.keep, *self.marks):
             if isinstance(name, list | dict):
                 raise CorrNetLabError(f"{name!r} is not valid as a column's name or a mark. Give one.")
-        if isinstance(self.samples_in, list) and len(self.samples_in) != len(self.views):
-            raise CorrNetLabError(f"samples_in={self.samples_in!r} is not valid. Give one word, or one for each view.")
-        for view in range(len(self.views)):
-            checks.one_of("samples_in", self.orientation(view), AUTO, "rows", "columns")
+        for setting in PER_FILE:
+            value = getattr(self, setting)
+            if isinstance(value, list) and not len(self.views) <= len(value) <= self.n_files:
+                raise CorrNetLabError(f"{setting}={value!r} is not valid. Give one value, or one for each view.")
         checks.one_of("impute", self.impute, None, "mean")
         for setting, choices in CHOICES.items():
-            checks.one_of(setting, getattr(self, setting), AUTO, *choices)
+            for value in self._each(setting):
+                checks.one_of(setting, value, AUTO, *choices)
         checks.integer("max_words", self.max_words, 1)
 
     @property
     def marks(self) -> list[Any]:
         return [] if self.missing is None else self.missing if isinstance(self.missing, list) else [self.missing]
 
-    def orientation(self, view: int) -> str:
-        """A condition, which follows the views, goes by a single word only."""
-        return [*self.samples_in, AUTO][view] if isinstance(self.samples_in, list) else self.samples_in
+    @property
+    def filed_sides(self) -> list[str]:
+        """Those of the labels, the groups and the times that have a file, and are not a column of a view."""
+        return [side for side in SIDES if _split(str(getattr(self, side))).suffix in (*TABLES, ".txt", ".npy")]
+
+    @property
+    def n_files(self) -> int:
+        """The views come first, then any condition, and then the `filed_sides`."""
+        return len(self.views) + bool(self.condition) + len(self.filed_sides)
+
+    def _each(self, setting: str) -> list[Any]:
+        value = getattr(self, setting)
+        return value if isinstance(value, list) and setting in PER_FILE else [value]
 
     def files(self) -> list[File | None]:
         """The views, and lastly any condition."""
@@ -132,8 +149,7 @@ class Files:
 
     def side_file(self, setting: str) -> File | None:
         """The file of the labels, the groups or the times, unless they are a column."""
-        name = str(getattr(self, setting))
-        return _file(setting, name) if _split(name).suffix in (*TABLES, ".txt", ".npy") else None
+        return _file(setting, str(getattr(self, setting))) if setting in self.filed_sides else None
 
     def checksums(self) -> dict[str, str]:
         files = {f"view {number}": file for number, file in enumerate(self.files(), 1)}
@@ -145,8 +161,10 @@ class Files:
 
 
 def _split(name: str) -> File:
-    table, _, part = name.rpartition(":")
-    return File(Path(table), part) if Path(table).suffix.lower() in TABLES else File(Path(name))
+    for colon in (place for place, letter in enumerate(name) if letter == ":"):
+        if (file := File(Path(name[:colon]), name[colon + 1 :])).suffix in (*TABLES, ".txt"):
+            return file
+    return File(Path(name))
 
 
 def _file(setting: str, name: str) -> File:

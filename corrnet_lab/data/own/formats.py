@@ -2,11 +2,13 @@
 
 import re
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from corrnet_lab.checks import AUTO
 from corrnet_lab.data.own.content import Content
 from corrnet_lab.data.own.delimited import read_delimited
 from corrnet_lab.data.own.files import ALL, TABLES, WORKBOOKS, File, Files
@@ -15,7 +17,7 @@ from corrnet_lab.data.own.ids import checked_ids
 from corrnet_lab.data.own.names import key_of
 from corrnet_lab.data.own.numerals import is_number
 from corrnet_lab.data.own.orientation import has_features_down_the_side, turned_sheet
-from corrnet_lab.data.own.sheets import Sheet, read_parquet, read_workbook, texts
+from corrnet_lab.data.own.sheets import Sheet, read_parquet, read_workbook, text_of, texts
 from corrnet_lab.data.own.table import Table
 from corrnet_lab.data.own.tabulating import table_of
 from corrnet_lab.data.reading import decoding, read_arrays
@@ -25,24 +27,24 @@ from corrnet_lab.text.corpus import Corpus
 UNREAD = (".pkl", ".pickle", ".pt", ".pth", ".joblib", ".rds", ".rdata", ".h5", ".h5ad", ".mat", ".json", ".jsonl")
 
 
-def read_table(
-    file: File, settings: Files, wanted: list[str] | None = None, is_text: bool | None = None, view: int = 0
-) -> Table:
-    """One file by itself. A fitted model knows its `wanted` columns, and whether they are words."""
-    if isinstance(source := read_source(file, settings, view, is_text), Table):
+def read_table(file: File, settings: Files, wanted: list[str] | None = None, is_text: bool | None = None) -> Table:
+    """One file by itself. A fitted model knows whether its columns are words, and their names, which may be []."""
+    if isinstance(source := read_source(file, settings, is_text), Table):
         return source
-    wish = settings.orientation(view)
+    if wanted and not source.names and settings.header == AUTO and _starts_with(source, wanted):
+        source = read_sheet(file, settings := replace(settings, header=True))
+    wish = settings.samples_in
     if wish == "columns" or (wish != "rows" and wanted and has_features_down_the_side(source, wanted, settings)):
         source = turned_sheet(source, settings)
     return table_of(source, settings, wanted)
 
 
-def read_source(file: File, settings: Files, view: int, is_text: bool | None = None) -> Sheet | Table:
+def read_source(file: File, settings: Files, is_text: bool | None = None) -> Sheet | Table:
     """Arrays and text are a table at once. What a sheet's rows and columns are may depend on the other files."""
     if file.suffix in UNREAD:
         raise CorrNetLabError(f"{file} is not read. Save it as CSV, Parquet, xlsx, .npy or .npz.")
     if file.suffix in (".npy", ".npz"):
-        return _arrays(file, settings, settings.orientation(view) == "columns")
+        return _arrays(file, settings, settings.samples_in == "columns")
     if file.suffix in TABLES:
         return read_sheet(file, settings)
     content = Content(file)
@@ -60,6 +62,13 @@ def read_sheet(file: File, settings: Files, all_text: bool = False) -> Sheet:
     if file.suffix in (".parquet", ".pq"):
         return read_parquet(file)
     return read_workbook(file, settings) if file.suffix in WORKBOOKS else read_delimited(file, settings, all_text)
+
+
+def _starts_with(sheet: Sheet, names: list[str]) -> bool:
+    """Names that are numbers may have passed for data."""
+    row = sheet.frame.dropna(how="all").index[:1]
+    cells = sheet.written(row)[0] if sheet.written and len(row) else map(text_of, sheet.frame.loc[row].to_numpy().flat)
+    return set(names) <= set(cells)
 
 
 def _is_table(lines: list[str]) -> bool:

@@ -47,7 +47,7 @@ def check_values(
         if not (finite := np.isfinite([low, high]).all()):
             low, high = np.fmin.reduce(matrix), np.fmax.reduce(matrix)
         if settings.missing != []:
-            _refuse_sentinels(matrix, [low, high], vouched, file, describe)
+            _refuse_sentinels(matrix, [low, high], vouched, file, settings, describe)
         if finite:
             return
     if place := first_entry(matrix, np.isinf):
@@ -61,17 +61,22 @@ def check_values(
 
 
 def _refuse_sentinels(
-    matrix: np.ndarray, extremes: list[np.ndarray], vouched: list[int], file: File, describe: Describe
+    matrix: np.ndarray, extremes: list[np.ndarray], vouched: list[int], file: File, settings: Files, describe: Describe
 ) -> None:
     for extreme in extremes:
         codes = SENTINELS.astype(extreme.dtype) if extreme.dtype == np.float32 else SENTINELS
         for column in np.setdiff1d(np.flatnonzero(np.isin(extreme, codes)), vouched):
             values, code = matrix[:, column].astype(float), float(extreme[column])
             if _stands_apart(code, values, matrix.shape[1]):
+                marks = ",".join([*map(str, settings.marks), f"{code:.10g}"])
                 raise CorrNetLabError(
                     f"{file}, {describe(int(np.argmax(values == code)), column)} lies far from the column's other "
-                    f"values, and looks like a mark for a missing one. If it is, set 'dataset.missing=[{code:.10g}]'. "
-                    "If no number is such a mark, set 'dataset.missing=[]'."
+                    f"values, and looks like a mark for a missing one. If it is, set 'dataset.missing=[{marks}]'. "
+                    + (
+                        "If not, name the column in dataset.keep, or set dataset.keep=all."
+                        if settings.marks
+                        else "If no number is such a mark, set 'dataset.missing=[]'."
+                    )
                 )
 
 

@@ -31,7 +31,11 @@ def places_in(known: pd.Index, ids: pd.Index, file: File, settings: Files) -> tu
     if known.equals(ids):
         return np.arange(len(ids)), []
     places, notes = _exact_places(known, ids), []
-    spellings = {"as a number with .0": _whole, "as R rewrites names": _as_in_r, "in another letter case": _folded}
+    spellings = {
+        "as another form of the number": _whole,
+        "as R rewrites names": _as_in_r,
+        "in another letter case": _folded,
+    }
     for how, respell in list(spellings.items())[: 2 if settings.letter_case == "distinguish" else 3]:
         if not len(ours := np.flatnonzero(places < 0)) or len(ids) - len(ours) == len(known):
             break
@@ -75,7 +79,10 @@ def _twins(
 
 
 def _whole(ids: pd.Index) -> pd.Index:
-    return ids.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+    """Programs write the number 7 as 7.0 or 7,00, and R writes 100000 as 1e+05."""
+    ids = ids.str.replace(r"^(-?\d+)(?:\.0+|,00?)$", r"\1", regex=True)
+    powers = ids.str.fullmatch(r"\d(?:\.\d{1,3})?e\+(?:0[5-9]|1[0-4])")
+    return ids.where(~powers, ids.where(powers, "0").astype(float).astype(int).astype(str)) if powers.any() else ids
 
 
 def _as_in_r(ids: pd.Index) -> pd.Index:

@@ -39,9 +39,9 @@ def join(tables: list[Table], settings: Files) -> Items:
     if len(named) < len(tables):
         if settings.id_column is None and settings.keep != ALL:
             refuse_unnamed_ids(tables, settings)
-        tables = aligned(tables, settings)
+        tables = aligned(tables, settings, range(len(tables)))
         known = [ids for table in tables if (ids := table.ids) is not None]
-        ids = known[0] if known else pd.RangeIndex(1, tables[0].n_rows + 1)
+        ids = known[0] if known else tables[0].numbers
         return Items(tables, ids, [np.arange(len(ids))] * len(tables), bool(known), [])
     ids, places, notes = named[0], [np.arange(tables[0].n_rows)], []
     for table, own in zip(tables[1:], named[1:], strict=True):

@@ -14,9 +14,10 @@ from corrnet_lab.data.own.numerals import MISSING, TRUTHS, is_number
 from corrnet_lab.errors import CorrNetLabError
 
 FIRST_ROWS, FIRST_CELLS = 50, 20_000
-MIN_MONOTONE_NAMES, MIN_NUMBERED_SAMPLES = 8, 5
+MIN_MONOTONE_NAMES, MIN_NUMBERED_SAMPLES, MAX_SUBHEADINGS = 8, 5, 2
 # Not a spreadsheet's #REF! or #N/A, nor an id such as #12.
-COMMENT = re.compile(r'\s*"?(?:!|```|#(?!\d|[A-Z/0]+[!?]|N/A))')
+COMMENT = re.compile(r'\s*"?(?:!|```|sep=|#(?!\d|[A-Z/0]+[!?]|N/A))')
+_VALUE = re.compile(r"(?i)[<>#]|[-+]?inf(inity)?$")
 
 Row = list[str]
 
@@ -60,7 +61,24 @@ def find_header(stream: Iterator[Row], width: int, file: File, settings: Files) 
     rows += islice(stream, min(FIRST_ROWS, max(5, FIRST_CELLS // width)))
     names, start = _names_and_start(rows, first, width, file, settings)
     above = [" ".join(filter(None, row)) for row in rows[:start] if extent(row)]
-    return Header(names, start, rows[start:], above[: len(above) - bool(names)])
+    if not names:  # without a title, blank rows may be items that have no value
+        start *= bool(above)
+        return Header(None, start, rows[start:], above)
+    end = start + _n_subheadings(rows[start:], {*MISSING, *map(str, settings.marks)})
+    return Header(names, end, rows[end:], above[:-1] + [" ".join(filter(None, row)) for row in rows[start:end]])
+
+
+def _n_subheadings(rows: list[Row], gaps: set[str]) -> int:
+    """Rows of units or of questions, which have words where the next row has numbers. One word may mark a gap."""
+    count = next((number for number, row in enumerate(rows[: MAX_SUBHEADINGS + 1]) if any(map(is_number, row))), 0)
+    for row in rows[:count]:
+        cells = [cell for cell, below in zip(row, rows[count], strict=False) if is_number(below) and cell not in gaps]
+        unlabelled = bool(cells) and not is_number(rows[count][0]) and (not row[0] or is_comment(row))
+        if (len(set(cells)) < 2 and not unlabelled) or any(
+            _VALUE.match(cell) or cell.lower() in TRUTHS for cell in cells
+        ):
+            return 0
+    return count
 
 
 def _names_and_start(rows: list[Row], first: int, width: int, file: File, settings: Files) -> tuple[Row | None, int]:
@@ -76,9 +94,13 @@ def _names_and_start(rows: list[Row], first: int, width: int, file: File, settin
                 labels = [later[0] for later in rows[number + 1 :] if extent(later)][:5]
                 numbered = extent(row) == width - 1 and _distinct(labels) and all(map(str.isdecimal, labels))
                 return [""] * numbered + _uncommented(row), number + 1
-    last, labels = rows[above[-1]] if above else [], [row[0] for row in [rows[first], *below]]
-    if extent(last) == width - 1 > 0 and _heads_labelled_rows(last, rows[first], labels, file, settings):
+    last = rows[above[-1]] if above else []
+    if extent(last) == width - 1 > 0 and _heads_labelled_rows(last, [rows[first], *below], file, settings):
         return ["", *last], first
+    # A title is as wide as a single column, so only a blank row and a second name show it.
+    opening = [_is_data(row) for row in [rows[first], *below[:2]]]
+    if width == 1 and opening == [False, False, True] and not any(rows[first + 1]):
+        return below[0], rows.index(below[0], first + 1) + 1
     if _names_columns(rows[first], below):
         return rows[first], first + 1
     if is_comment(last) and extent(last) >= width and not any(map(is_number, last)):
@@ -86,35 +108,31 @@ def _names_and_start(rows: list[Row], first: int, width: int, file: File, settin
     return (rows[first], first + 1) if settings.header is True else (None, bare)
 
 
-def _heads_labelled_rows(short: Row, first: Row, labels: Row, file: File, settings: Files) -> bool:
+def _heads_labelled_rows(short: Row, rows: list[Row], file: File, settings: Files) -> bool:
     """R writes no heading over its row names, so its header is one cell short."""
-    if is_comment(short) or not _is_data(first[1:]) or not first[0]:
+    first, labels = rows[0], [row[0] for row in rows]
+    recurs = any(cell and cell == later for row in rows[1:] for cell, later in zip(first[1:], row[1:], strict=False))
+    if is_comment(short) or not first[0] or not (recurs or _is_data(first[1:])):
         return False
     counting = all(map(str.isdecimal, labels))
-    labelled = _distinct(labels) and (
-        counting or not all(is_number(label) or label in MISSING for label in labels) or _are_codes(labels)
-    )
+    labelled = _distinct(labels) and (counting or _are_names(labels))
     if not _is_data(short):
-        if labelled and not (counting and len(first) == 2):
-            return True
-        if len(short) == 1 and counting and len(first) == 2:
-            raise CorrNetLabError(
-                f"{file} has 1 name for 2 columns. Name every column or, if this is one column with decimal commas, "
-                "set dataset.separator=semicolon."
-            )
-        if is_number(first[0]) and len(short) == extent(short) > 1:
+        if not labelled and is_number(first[0]) and len(short) == extent(short) > 1:
             raise CorrNetLabError(f"{file} has {len(short)} names for {len(short) + 1} columns. Name every column.")
+        if not (labelled and counting and len(first) == 2):  # one word may be a title
+            return labelled
+        plain = labels[:2] == ["1", "2"]
+    elif not labelled or len(short) > extent(short):
         return False
-    if not labelled or len(short) > extent(short):
-        return False
-    if not counting:
+    elif not counting:
         return is_number(short[0])
-    from_one = labels[0] == "1" and short[0] != "0"
-    if settings.header is True or from_one or not short[0].isdecimal() or _runs_one_way(short):
+    else:
+        plain = (labels[0] == "1" and short[0] != "0") or not short[0].isdecimal() or _runs_one_way(short)
+    if plain or settings.header is True:
         return True
     raise CorrNetLabError(
-        f"The first row of {file} is one cell short. If it names the columns, as R's does, set dataset.header=true; "
-        "if it is data, dataset.header=false."
+        f"The first row of {file} is one cell short. If it names all columns but the row labels, as R's does, set "
+        "dataset.header=true; if not, dataset.header=false."
     )
 
 
@@ -154,9 +172,9 @@ def _is_data(row: Row) -> bool:
     return 2 * sum(is_number(cell) or cell.lower() in ("yes", "no", "true", "false") for cell in cells) >= len(cells)
 
 
-def _are_codes(labels: Row) -> bool:
+def _are_names(labels: Row) -> bool:
     """No program writes a measurement with a leading zero."""
-    return any(re.fullmatch(r"0\d+", label) for label in labels)
+    return any(re.fullmatch(r"0\d+", label) or not (is_number(label) or label in MISSING) for label in labels)
 
 
 def _distinct(labels: Row) -> bool:

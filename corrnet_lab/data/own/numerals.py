@@ -11,7 +11,7 @@ from corrnet_lab.data.own.files import File
 from corrnet_lab.errors import CorrNetLabError
 
 UNKNOWN = ("", "NA", "N/A", "#N/A", "NaN", "nan", "<NA>")
-MISSING = (*UNKNOWN, "na", "n/a", "n.a.", "NAN", "NULL", "null", "None", "-", ".", "?")
+MISSING = (*UNKNOWN, "na", "n/a", "n.a.", "NAN", "NULL", "null", "#NULL!", "None", "-", ".", "?")
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "y": 1.0, "n": 0.0, "t": 1.0, "f": 0.0}
 # For each decimal mark, what may stand between thousands.
 _GROUPING = {".": "[, '\u00a0\u202f]", ",": "[. '\u00a0\u202f]"}
@@ -86,7 +86,9 @@ def parse_cells(cells: np.ndarray, mark: str, missing: Sequence[str]) -> Parsed:
     values[plain.reshape(cells.shape)] = flat[plain]
     units = spread(sum(n * (valid & texts.str.contains(unit, regex=False)) for n, unit in enumerate(_UNITS, 1)), 0)
     values[units == 1] /= 100
-    truths = spread(texts.str.lower().map(TRUTHS), np.nan)
-    answers = ~np.isnan(truths) & (np.isnan(values) | np.isin(values, [0, 1])).all(axis=0)
+    truths = spread((words := texts.str.lower()).map(TRUTHS), np.nan)
+    # T beside N is tumour and normal, or two bases.
+    mixed = spread(words.isin(["t", "f"]), False).any(axis=0) & spread(words.isin(["y", "n"]), False).any(axis=0)
+    answers = ~np.isnan(truths) & ~mixed & (np.isnan(values) | np.isin(values, [0, 1])).all(axis=0)
     odd_units = (units != units.max(axis=0, initial=0)) & (np.nan_to_num(values) != 0)
     return Parsed(np.where(answers, truths, values), spread(~(valid | gap), False) & ~answers, odd_units)

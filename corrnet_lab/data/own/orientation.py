@@ -1,7 +1,7 @@
 """Tables that have their samples in columns, as most expression data does."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,25 +20,30 @@ from corrnet_lab.errors import CorrNetLabError
 MIN_SAMPLES, PROBED_LABELS = 10, 20
 # What pandas and R call columns that have no names. Two files that share these share nothing.
 _NUMBERED = re.compile(r"(?:V|X|column_)?[01]")
+_FEATURE_IDS = re.compile(r"(?i)id_ref|(?:entrez|gene|probe|feature)[ _.]?(?:gene|set)?[ _.]?(?:id)?")
 _NONE = pd.Index([], dtype=str)
 
 
 class _Margins(NamedTuple):
-    """A file's names along the top and down the side, the latter's column, and whether that is `id_column`."""
+    """A file's names along the top and down the side, the latter's column, and whether that is `id_column`.
+
+    If the side is `worded`, it may name features, and does not merely number the items.
+    """
 
     top: pd.Index
     side: pd.Index
     place: int | None = None
     stated: bool = False
+    worded: bool = False
 
 
-def oriented(sources: Sequence[Sheet | Table], settings: Files) -> list[Sheet | Table]:
+def oriented(sources: Sequence[Sheet | Table], settings: Sequence[Files]) -> list[Sheet | Table]:
     """With a row for each item. A sheet is turned if its header has the names that another file gives its items."""
-    wishes = [settings.orientation(view) for view in range(len(sources))]
+    wishes = [own.samples_in for own in settings]
     wide = [isinstance(each, Sheet) and len(each.names or []) > MIN_SAMPLES for each in sources]
     if "columns" not in wishes and not any(wide):
         return list(sources)
-    margins = [_margins(source, settings) for source in sources]
+    margins = list(map(_margins, sources, settings))
     turned = [
         wish == "columns" or (wish == AUTO and wide[view] and _has_samples_on_top(view, sources, margins, wishes))
         for view, wish in enumerate(wishes)
@@ -46,11 +51,11 @@ def oriented(sources: Sequence[Sheet | Table], settings: Files) -> list[Sheet | 
     if not any(turned):
         return list(sources)
     result: list[Sheet | Table] = []
-    for source, own, turn in zip(sources, margins, turned, strict=True):
+    for source, own, turn, given in zip(sources, margins, turned, settings, strict=True):
         # Beside a table that names its samples, another's row labels are ids too.
         labelled = isinstance(source, Sheet) and any(_overlap(own.side, other.top) for other in margins)
         if isinstance(source, Sheet) and (turn or labelled):
-            source = turned_sheet(source, settings) if turn else source._replace(id_place=own.place)
+            source = turned_sheet(source, given) if turn else source._replace(id_place=own.place)
         result.append(source)
     return result
 
@@ -63,7 +68,9 @@ def has_features_down_the_side(sheet: Sheet, wanted: list[str], settings: Files)
 
 
 def turned_sheet(sheet: Sheet, settings: Files) -> Sheet:
-    top, side, place, _ = _margins(sheet, settings)
+    top, side, place, *_ = _margins(sheet, settings)
+    if place is None:
+        top, side, place, *_ = _margins(sheet, settings, end=max)
     cells = sheet.frame[_sample_places(sheet, place, settings)]
     used = np.asarray(side != "") if len(side) else cells.notna().any(axis=1).to_numpy()
     if len(side) and (nameless := ~used & cells.notna().any(axis=1).to_numpy()).any():
@@ -71,7 +78,7 @@ def turned_sheet(sheet: Sheet, settings: Files) -> Sheet:
     numeric = all(kind.kind in "iuf" for kind in cells.dtypes)
     values = cells.to_numpy(np.float64 if numeric else object, na_value=np.nan)[used].T
     frame = pd.DataFrame(values, cells.columns + 1, range(1, used.sum() + 1), copy=False)
-    names = side[used].tolist() if len(side) else [f"number {number}" for number in frame.columns]
+    names = _numbered_repeats(side[used]) if len(side) else [f"number {number}" for number in frame.columns]
     if len(top):
         frame.insert(0, 0, top)
     note = f"{sheet.file} has its samples in columns, and is read that way."
@@ -86,8 +93,14 @@ def turned_sheet(sheet: Sheet, settings: Files) -> Sheet:
     )
 
 
+def _numbered_repeats(names: pd.Index) -> list[str]:
+    """Several probes may measure one gene. Each is a feature."""
+    earlier = names.to_series().groupby(names).cumcount()
+    return [f"{name} ({count + 1})" if count else name for name, count in zip(names, earlier, strict=True)]
+
+
 def _has_samples_on_top(
-    view: int, sources: Sequence[Sheet | Table], margins: list[_Margins], wishes: list[str]
+    view: int, sources: Sequence[Sheet | Table], margins: list[_Margins], wishes: Sequence[object]
 ) -> bool:
     own, others = margins[view], [other for other in range(len(margins)) if other != view]
     if any(wishes[other] != "columns" and _same_items(own.side, margins[other].side) for other in others):
@@ -100,9 +113,7 @@ def _has_samples_on_top(
             mutual = wishes[other] == AUTO and _overlap(theirs.top, own.side)
             if not mutual or own.stated != theirs.stated:
                 return not (mutual and own.stated)
-        elif wishes[other] == "rows" or not (
-            _is_names(own.side) and _is_names(theirs.side) and _overlap(own.top, theirs.top)
-        ):
+        elif wishes[other] == "rows" or not (own.worded and theirs.worded and _overlap(own.top, theirs.top)):
             continue
         elif wishes[other] == "columns" or not (own.stated and theirs.stated and as_long):
             return True
@@ -113,17 +124,17 @@ def _has_samples_on_top(
     return False
 
 
-def _margins(source: Sheet | Table, settings: Files) -> _Margins:
+def _margins(source: Sheet | Table, settings: Files, end: Callable[[Iterable[int]], int] = min) -> _Margins:
     if isinstance(source, Table):
         return _Margins(_NONE, _NONE if source.ids is None else source.ids, stated=True)
     names = column_names(source)
     stated = places_of([settings.id_column], names)[0] if settings.id_column is not None else []
-    place: int | None = stated[0] if stated else min(names)
-    side = texts(source.frame[place])
-    if not (stated or names[place] == INDEX or _is_names(side)):
-        place, side = None, _NONE
+    first = stated[0] if stated else end(names)
+    worded = bool(_FEATURE_IDS.fullmatch(names[first])) or _is_names(texts(source.frame[first][:PROBED_LABELS]))
+    labelled = stated or worded or names[first] == INDEX
+    place, side = (first, texts(source.frame[first])) if labelled else (None, _NONE)
     top = [names[each] for each in _sample_places(source, place, settings)] if source.names else []
-    return _Margins(pd.Index(top, dtype=str), side, place, bool(stated))
+    return _Margins(pd.Index(top, dtype=str), side, place, bool(stated), worded)
 
 
 def _sample_places(sheet: Sheet, label_place: int | None, settings: Files) -> list[int]:
@@ -142,7 +153,10 @@ def _is_names(labels: pd.Index) -> bool:
 
 def _same_items(first: pd.Index, second: pd.Index) -> bool:
     """The probe settles nearly every pair of long files at once."""
-    return bool(second.isin(first[:PROBED_LABELS]).sum() > PROBED_LABELS // 2 or _overlap(first, second))
+    probe = first[:PROBED_LABELS]
+    return any(part.isin(probe).sum() > PROBED_LABELS // 2 for part in (second[:PROBED_LABELS], second)) or _overlap(
+        first, second
+    )
 
 
 def _overlap(first: pd.Index, second: pd.Index) -> bool:

@@ -15,10 +15,12 @@ from corrnet_lab.data.own.ids import near_misses
 from corrnet_lab.data.own.joining import Items, join
 from corrnet_lab.data.own.names import counted, key_of, listed
 from corrnet_lab.data.own.orientation import oriented
+from corrnet_lab.data.own.per_file import of_file, owner_and_column, reading
 from corrnet_lab.data.own.sheets import Sheet
-from corrnet_lab.data.own.sides import as_times, side_of
+from corrnet_lab.data.own.sides import side_of
 from corrnet_lab.data.own.table import Table, taken
 from corrnet_lab.data.own.tabulating import table_of
+from corrnet_lab.data.own.times import as_times
 from corrnet_lab.errors import CorrNetLabError
 
 MIN_PAIRED = 10
@@ -70,13 +72,18 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
     """
     if unknown := sorted(settings.keys() - Files.__dataclass_fields__.keys()):
         raise CorrNetLabError(f"read_views has no setting {unknown[0]!r}.")
-    given = {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()}
-    files = Files(list(paths) if isinstance(paths, tuple) else paths, **given)  # type: ignore[arg-type]
+    if isinstance(paths, str | Path):
+        paths = [paths]
+    given: dict[str, Any] = {
+        name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()
+    }
+    files = Files(list(paths), **given)
     items = join(_tables(files), files)
     rows = items.rows()
-    complete = np.flatnonzero((rows >= 0).all(axis=0))
+    complete = np.flatnonzero(in_all := (rows >= 0).all(axis=0))
     _check_enough(items, len(complete))
-    ids, file_rows = items.ids[complete], rows[:, complete]
+    everything = len(complete) == len(items.ids)
+    ids, file_rows = (items.ids, rows) if everything else (items.ids[complete], rows[:, complete])
     paired = PairedViews(
         _labelled(taken(table.view, own), ids) for table, own in zip(items.tables, file_rows, strict=True)
     )
@@ -89,11 +96,10 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
         if values is not None and side != "labels" and (lacking := values == "").any():
             noun = side.removesuffix("s")
             raise CorrNetLabError(f"The row {ids[lacking.argmax()]!r} has no {noun}. Every paired row needs one.")
-        setattr(paired, side, as_times(values) if side == "time" and values is not None else values)
-    rows[:, complete] = -1
+        setattr(paired, side, as_times(values, files) if side == "time" and values is not None else values)
     paired.unpaired = []
     for table, own in zip(items.tables, rows, strict=True):
-        alone = np.flatnonzero(own >= 0)
+        alone = np.flatnonzero((own >= 0) & ~in_all)
         groups = sides["groups"][0][alone] if "groups" in sides else None
         paired.unpaired.append(Unpaired(taken(table.view, own[alone]), items.ids[alone], groups))
     paired.notes = [*_pairing_notes(items, paired), *(note for _, notes in sides.values() for note in notes)]
@@ -103,10 +109,16 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
 def _tables(settings: Files) -> list[Table]:
     if None in (files := settings.files()):
         raise CorrNetLabError("Training needs every view; null is for task=apply.")
-    sources = [read_source(file, settings, view) for view, file in enumerate(files) if file]
+    sources, tables = [], []
+    for place, file in enumerate(filter(None, files)):
+        with reading(settings, place) as own:
+            sources.append(read_source(file, own))
     keys = {key_of(name) for source in sources if isinstance(source, Sheet) for name in source.names or []}
-    tables = [table_of(each, settings) if isinstance(each, Sheet) else each for each in oriented(sources, settings)]
-    for setting, names in (("drop", settings.drop), ("keep", [] if settings.keep == ALL else settings.keep)):
+    for place, source in enumerate(oriented(sources, [of_file(settings, place) for place in range(len(files))])):
+        with reading(settings, place) as own:
+            tables.append(table_of(source, own) if isinstance(source, Sheet) else source)
+    dropped = [owner_and_column(settings, name)[1] for name in settings.drop]
+    for setting, names in (("drop", dropped), ("keep", [] if settings.keep == ALL else settings.keep)):
         for name in names:
             if key_of(name) not in keys and not any(key_of(name) in table.keys for table in tables):
                 raise CorrNetLabError(f"No file has the column {str(name)!r}, which dataset.{setting} names.")

@@ -1,6 +1,7 @@
 """Named columns of whatever they hold, and reading those from workbooks and Parquet."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -59,13 +60,15 @@ def texts(column: pd.Series) -> pd.Index:
         words = column.astype(str).fillna("").str.strip()
     else:
         words = column.astype(object).map(text_of).astype(str)
-    return pd.Index(words if words.str.isascii().all() else words.str.normalize("NFC")).rename(None)
+    return pd.Index(words if words.str.isascii().all() else words.str.normalize("NFC").str.replace("\xa0", " ")).rename(
+        None
+    )
 
 
 def margin_notes(file: File, title: list[str], footer: Iterable[Row]) -> list[str]:
     below = [" ".join(filter(None, row)) for row in footer if any(row)]
     return [
-        f"Left out of {file}: {counted(len(lines), 'line')} {side} the table, from {listed(lines[:1])}."
+        f"Left out of {file}: {counted(len(lines), 'line')} {side} the data, from {listed(lines[:1])}."
         for side, lines in (("above", title), ("below", below))
         if lines
     ]
@@ -107,20 +110,27 @@ def _rows(values: np.ndarray) -> Iterator[Row]:
     return (list(map(text_of, row)) for row in values)
 
 
-def _only_table(file: File) -> pd.DataFrame:
+def has_sheet(file: File) -> bool:
+    with _opened(file) as book:
+        return key_of(file.part) in map(key_of, book.sheet_names)
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[pd.ExcelFile]:
     from python_calamine import CalamineError
 
-    options = {"header": None, "dtype": object, "keep_default_na": False, "na_values": [""]}
     try:
         with pd.ExcelFile(file.path, engine="calamine") as book:
-            names = [name for name in book.sheet_names if key_of(file.part or name) == key_of(name)]
-            if not names:
-                raise CorrNetLabError(
-                    f"{file} is no sheet of its workbook. {suggest(file.part or '', book.sheet_names)}"
-                )
-            sheets = pd.read_excel(book, names, **options)
+            yield book
     except CalamineError as error:
         raise CorrNetLabError(f"{file} is damaged, has a password, or is not a workbook.") from error
+
+
+def _only_table(file: File) -> pd.DataFrame:
+    with _opened(file) as book:
+        if not (names := [name for name in book.sheet_names if key_of(file.part or name) == key_of(name)]):
+            raise CorrNetLabError(f"{file} is no sheet of its workbook. {suggest(file.part or '', book.sheet_names)}")
+        sheets = pd.read_excel(book, names, header=None, dtype=object, keep_default_na=False, na_values=[""])
     # A sheet of a few notes is no rival to the data.
     samples = {name: _rows(limited(cells.to_numpy(), FIRST_ROWS)) for name, cells in sheets.items()}
     tables = [name for name, rows in samples.items() if sum(is_number(cell) for row in rows for cell in row) > 2]

@@ -16,7 +16,8 @@ class Table:
 
     `sides` has the file's labels, groups and times, `dropped` its dropped columns, `keys` all its columns' names, and
     `row_labels` any saved index. `empty` lists the rows that have no value. Those of them in `spacers` hold nothing at
-    all, so they may be items or may only space the file.
+    all, so they may be items or may only space the file. If it is `open_ended`, its format cannot show such rows at
+    its end. `numbers` counts the rows from 1, with a gap where one was left out.
     """
 
     file: File
@@ -29,12 +30,19 @@ class Table:
     empty: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     spacers: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     notes: list[str] = field(default_factory=list)
+    open_ended: bool = False
+    numbers: pd.Index = field(default_factory=lambda: pd.RangeIndex(0))
+
+    def __post_init__(self) -> None:
+        if len(self.numbers) != self.n_rows:
+            self.numbers = pd.RangeIndex(1, self.n_rows + 1)
 
     @property
     def n_rows(self) -> int:
         return self.view.shape[0]
 
-    def without(self, rows: Any) -> Self:
+    def without(self, rows: Any, counted: bool = False) -> Self:
+        """Unless those rows are `counted`, they only spaced the file, and later rows' numbers close up."""
         if not len(rows):
             return self
         kept = np.delete(np.arange(self.n_rows), rows)
@@ -47,6 +55,21 @@ class Table:
             row_labels=None if self.row_labels is None else self.row_labels[kept],
             empty=np.flatnonzero(np.isin(kept, self.empty)),
             spacers=np.flatnonzero(np.isin(kept, self.spacers)),
+            numbers=self.numbers[kept] - (0 if counted else kept - np.arange(len(kept))),
+        )
+
+    def padded(self, n_rows: int) -> Self:
+        """With so many rows, of which the new ones are blank. It has no ids."""
+        new = np.arange(self.n_rows, n_rows)
+        view, blank = pd.DataFrame(self.view).reindex(range(n_rows)), pd.Index([""] * len(new), dtype=str)
+        return replace(
+            self,
+            view=view if isinstance(self.view, pd.DataFrame) else view.to_numpy(),
+            sides={name: values.append(blank) for name, values in self.sides.items()},
+            dropped={name: values.append(blank) for name, values in self.dropped.items()},
+            empty=np.r_[self.empty, new],
+            spacers=np.r_[self.spacers, new],
+            numbers=self.numbers.append(pd.Index(new - self.n_rows + 1 + self.numbers[-1])),
         )
 
 

@@ -4,20 +4,25 @@ import numpy as np
 import pandas as pd
 
 from corrnet_lab.data.own.columns import Roles, refuse_counters, roles_of
-from corrnet_lab.data.own.files import MARKS, Files
+from corrnet_lab.data.own.files import MARKS, WORKBOOKS, Files
 from corrnet_lab.data.own.gaps import check_values, empty_rows, with_marks_missing
 from corrnet_lab.data.own.ids import checked_ids
 from corrnet_lab.data.own.names import counted, key_of, listed
 from corrnet_lab.data.own.numerals import MISSING, decimal_mark, is_number, parse_cells, strings_in
 from corrnet_lab.data.own.sheets import Sheet, text_of, texts
 from corrnet_lab.data.own.table import Table
-from corrnet_lab.data.own.totals import summary_rows
+from corrnet_lab.data.own.totals import summary_columns, summary_rows
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import row_blocks
 
 
 def table_of(sheet: Sheet, settings: Files, wanted: list[str] | None = None) -> Table:
-    """With `wanted`, the features are those columns, and any others may hold anything."""
+    """With `wanted`, the features are those columns, and any others may hold anything. [] takes them as they come."""
+    if wanted == [] and _has_doubtful_names(sheet, settings) and not _counts_columns(sheet):
+        raise CorrNetLabError(
+            f"The first row of {sheet.file} has numbers that may name its columns. If they do, set "
+            "dataset.header=true; if they are an item, dataset.header=false."
+        )
     roles, file, frame = roles_of(sheet, settings, wanted), sheet.file, sheet.frame
     matrix = with_marks_missing(_matrix(sheet, roles.features, settings), settings)
     table = Table(file, matrix, keys=set(map(key_of, roles.names.values())), empty=empty_rows(matrix))
@@ -27,10 +32,11 @@ def table_of(sheet: Sheet, settings: Files, wanted: list[str] | None = None) -> 
     table.row_labels = texts(frame[roles.row_labels[0]]) if roles.row_labels else None
     table.sides = {side: texts(frame[place]) for side, place in roles.sides.items()}
     table.dropped = {roles.names[place]: texts(frame[place]) for place in roles.dropped}
-    table.notes = [*sheet.notes, *_header_notes(sheet, roles, settings), *_column_notes(sheet, roles)]
+    table.notes = [*sheet.notes, *_header_notes(sheet, settings), *_column_notes(sheet, roles)]
     labels = table.row_labels if table.ids is None else table.ids
 
     table.spacers, blank = _spacers(sheet, table.empty, labelled=labels is not None)
+    table.open_ended = file.suffix in WORKBOOKS and labels is None and not sheet.turned
     table, numbers = table.without(blank), frame.index.delete(blank)
     labels = table.row_labels if table.ids is None else table.ids
     if totals := summary_rows(table.view, labels, numbers, file, settings):
@@ -38,11 +44,16 @@ def table_of(sheet: Sheet, settings: Files, wanted: list[str] | None = None) -> 
         table.notes.append(
             f"Left out of {file}: {counted(len(totals), 'row')} of totals or the like ({listed(names)})."
         )
-        table, numbers = table.without(totals), numbers.delete(totals)
+        table, numbers = table.without(totals, counted=True), numbers.delete(totals)
     if roles.id is not None:
         checked_ids(table.ids, lambda row: f"{file}, {sheet.at(numbers[row], roles.names[roles.id or 0])}", numbers)
-    if not wanted:
-        _leave_out_empty_columns(table, roles)
+    if wanted is None:
+        candidates = np.flatnonzero(np.isnan(table.view[0]))
+        _leave_out(table, roles, candidates[np.isnan(table.view[:, candidates]).all(axis=0)], "with no value")
+        if sheet.turned:
+            _leave_out(
+                table, roles, summary_columns(table.view, [*roles.features.values()], settings), "of totals or the like"
+            )
         refuse_counters(table.view, roles, file)
     places = list(roles.features)
 
@@ -64,7 +75,7 @@ def _matrix(sheet: Sheet, names: dict[int, str], settings: Files) -> np.ndarray:
         return numbers.to_numpy(np.float64, na_value=np.nan)
     matrix, plain = np.empty(numbers.shape, order="F"), np.delete(np.arange(len(names)), written)
     matrix[:, plain] = numbers.iloc[:, plain].to_numpy(np.float64, na_value=np.nan)
-    mark = sheet.decimal or MARKS.get(settings.decimal)
+    mark = sheet.decimal or MARKS.get(str(settings.decimal))
     mark = mark or decimal_mark([strings_in(numbers.iloc[:, column]) for column in written], sheet.file)
     for columns in (written[block] for block in row_blocks(len(written), len(numbers))):
         cells = numbers.iloc[:, columns].to_numpy(object)
@@ -73,7 +84,9 @@ def _matrix(sheet: Sheet, names: dict[int, str], settings: Files) -> np.ndarray:
             if faults.any():
                 row, column = np.unravel_index(faults.argmax(), faults.shape)
                 place = sheet.at(numbers.index[row], names[numbers.columns[columns[column]]])
-                raise CorrNetLabError(f"{sheet.file}, {place}: {text_of(cells[row, column])[:40]!r} {fault}")
+                if is_number(cell := text_of(cells[row, column])) and fault == _NO_NUMBER:
+                    fault = _OTHER_MARK.format(*(("point", "comma") if mark == "." else ("comma", "point")))
+                raise CorrNetLabError(f"{sheet.file}, {place}: {cell[:40]!r} {fault}")
     return matrix
 
 
@@ -81,6 +94,7 @@ _NO_NUMBER = (
     "is not a number. If it marks a missing value, add it to dataset.missing. If the column is no feature, name it in "
     "dataset.id_column, .labels, .groups or .drop."
 )
+_OTHER_MARK = "is not a number with a decimal {0}. If the file has decimal {1}s, set dataset.decimal={1}."
 _OTHER_UNIT = "lacks the percent or currency sign of its column. Write all of the column's numbers in one way."
 
 
@@ -97,20 +111,29 @@ def _spacers(sheet: Sheet, empty: np.ndarray, labelled: bool) -> tuple[np.ndarra
     return spacers[[not any(row) for row in rows]], spacers[bare]
 
 
-def _leave_out_empty_columns(table: Table, roles: Roles) -> None:
-    candidates = np.flatnonzero(np.isnan(table.view[0]))
-    if len(empty := candidates[np.isnan(table.view[:, candidates]).all(axis=0)]):
-        names = [roles.features.pop(place) for place in np.array(list(roles.features))[empty].tolist()]
-        table.notes.append(
-            f"Left out of {table.file}: {counted(len(names), 'column')} with no value ({listed(names)})."
-        )
-        table.view = np.delete(table.view, empty, axis=1)
+def _leave_out(table: Table, roles: Roles, columns: np.ndarray | list[int], why: str) -> None:
+    if len(columns):
+        names = [roles.features.pop(place) for place in np.array(list(roles.features))[columns].tolist()]
+        table.notes.append(f"Left out of {table.file}: {counted(len(names), 'feature')} {why} ({listed(names)}).")
+        table.view = np.delete(table.view, columns, axis=1)
 
 
-def _header_notes(sheet: Sheet, roles: Roles, settings: Files) -> list[str]:
+def _has_doubtful_names(sheet: Sheet, settings: Files) -> bool:
+    if not sheet.names or settings.header is True or sheet.n_index is not None:
+        return False
+    return bool(sheet.names[0]) and all(map(is_number, filter(None, sheet.names)))
+
+
+def _counts_columns(sheet: Sheet) -> bool:
+    """As pandas names them by default. Above fractions, 0, 1, 2... is no item."""
+    names = list(filter(None, sheet.names or []))
+    return len(names) > 2 and names == list(map(str, range(len(names)))) and (sheet.frame.dtypes == "float64").all()
+
+
+def _header_notes(sheet: Sheet, settings: Files) -> list[str]:
     if not sheet.names:
         return [f"{sheet.file} is read with no header. If its first row names the columns, set dataset.header=true."]
-    if settings.header is True or sheet.n_index is not None or not all(map(is_number, roles.names.values())):
+    if not _has_doubtful_names(sheet, settings):
         return []
     return [
         f"The numbers in the first row of {sheet.file} are read as names. If they are data, set dataset.header=false."

@@ -1,5 +1,6 @@
 """Rows that sum up the others."""
 
+import re
 import warnings
 
 import numpy as np
@@ -18,6 +19,9 @@ END_ROWS, MIN_SUMMED_ROWS, PROBED_COLUMNS, USUAL_ROWS = 8, 8, 5, 1000
 MAX_SEARCHED_ROWS = 50_000
 # A printed summary is rounded: by this share of itself, and of its column's span.
 ROUNDING, SPAN_ROUNDING = 1e-3, 0.01
+PROVING_ROUNDING, MIN_SUMMANDS, MAX_CHANCE_COLUMNS = 2e-4, 5, 2
+# One ordinary row in ten million is so near the mean, in standard deviations, in so many columns.
+MEAN_ROUNDING, MIN_MEAN_PROOFS, MEAN_COLUMNS = 0.005, 3, 10
 
 
 def summary_rows(
@@ -34,11 +38,14 @@ def summary_rows(
         named = set(searched[labels[searched].str.fullmatch(_SUMMARY, case=False)].tolist())
         maybe = set(ends[labels[ends].str.fullmatch(_MAYBE_SUMMARY, case=False)].tolist())
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # about columns that have no value
-        total, n_proofs = _total(matrix, ends)
+        total, n_proofs = _total(matrix, ends, named)
         # What follows a total at the foot of a table is likely to be its mean or its spread.
         maybe |= set(range(total + 1, len(matrix))) if total is not None and total in ends[1:] else set()
         suspects = {row for row in named | {total} if row is not None and not np.isnan(matrix[row]).all()}
         proven = _summaries(matrix, sorted(suspects | maybe))
+        # An item whose gaps were filled is a mean too, so without a label it proves nothing.
+        if not proven and total is None and (mean := _mean(matrix)) is not None:
+            suspects |= {mean, *_summaries(matrix, list(range(mean, len(matrix))))}
     if total is not None:  # in a single column, an item may equal the sum by chance
         proven = proven | {total} if n_proofs > 1 or total in named | maybe else proven - {total}
     if (doubtful := sorted(suspects - proven)) and settings.totals != "drop":
@@ -50,8 +57,16 @@ def summary_rows(
     return sorted(proven.union(doubtful))
 
 
-def _total(matrix: np.ndarray, ends: np.ndarray) -> tuple[int | None, int]:
-    """A row that is the sum of the others, whatever its label, and in how many columns it lies outside them."""
+def summary_columns(matrix: np.ndarray, names: list[str], settings: Files) -> list[int]:
+    """The totals at the foot of a file that has its samples in columns. Label and arithmetic must both show them."""
+    last = range(len(names))[-END_ROWS:] if settings.totals != "keep" else ()
+    named = [place for place in last if re.fullmatch(_WORDS, names[place], re.IGNORECASE)]
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return sorted(_summaries(matrix.T, named))
+
+
+def _total(matrix: np.ndarray, ends: np.ndarray, named: set[int]) -> tuple[int | None, int]:
+    """A row that is the sum of the others, whatever its label, and in how many columns that can hardly be chance."""
     if len(matrix) <= MAX_SEARCHED_ROWS:
         probes = matrix[:, :: -(-matrix.shape[1] // PROBED_COLUMNS)]
         rows = np.unique(np.nan_to_num(np.abs(probes)).argmax(axis=0))
@@ -62,10 +77,27 @@ def _total(matrix: np.ndarray, ends: np.ndarray) -> tuple[int | None, int]:
         others = matrix[:row] if row in ends[1:] else np.r_[matrix[:row], matrix[row + 1 :]]
         if len(others) >= MIN_SUMMED_ROWS:
             low, high, values = np.fmin.reduce(others), np.fmax.reduce(others), matrix[row]
-            equal = _equal(values, np.nansum(others, axis=0), high - low)
-            if _mostly(equal, values, high - low) and (n_proofs := np.sum(equal & ((values < low) | (values > high)))):
+            equal = _equal(values, sums := np.nansum(others, axis=0), high - low)
+            # With heavy tails or a few small counts, an item may well be near the sum of the others.
+            telling = equal & ((values < low) | (values > high)) & (np.sum(np.abs(others) > 0, axis=0) >= MIN_SUMMANDS)
+            n_proofs = np.sum(telling & (np.abs(values - sums) <= PROVING_ROUNDING * np.abs(sums)))
+            suspect = (
+                n_proofs > 1 or row in named or telling.sum() > (0 if row in ends[[0, -1]] else MAX_CHANCE_COLUMNS)
+            )
+            if suspect and telling.any() and _mostly(equal, values, high - low):
                 return row, int(n_proofs)
     return None, 0
+
+
+def _mean(matrix: np.ndarray) -> int | None:
+    """A row near the end that is the mean of those above it, in a value that none of them has."""
+    first = max(MIN_SUMMED_ROWS, len(matrix) - END_ROWS)
+    for row in range(first, len(matrix)) if len(matrix) <= MAX_SEARCHED_ROWS else ():
+        above, values = np.split(matrix[: row + 1, :MEAN_COLUMNS], [row])
+        close = np.abs(values - np.nanmean(above, axis=0)) <= MEAN_ROUNDING * np.nanstd(above, axis=0)
+        if (close | np.isnan(values)).all() and np.sum(close & ~(above == values).any(axis=0)) >= MIN_MEAN_PROOFS:
+            return row
+    return None
 
 
 def _summaries(matrix: np.ndarray, candidates: list[int]) -> set[int]:

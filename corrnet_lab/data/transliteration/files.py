@@ -9,7 +9,8 @@ from corrnet_lab.data.transliteration.pairs import Labelled, Pair
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.tokens import english_words, hindi_words
 
-LABELS = {"1": True, "1.0": True, "true": True, "yes": True, "0": False, "0.0": False, "false": False, "no": False}
+LABELS = dict.fromkeys(["1", "1.0", "1e+00", "true", "yes"], True)
+LABELS |= dict.fromkeys(["0", "0.0", "0e+00", "false", "no"], False)
 # A cell is one word or one number, so whatever else lies between two is a separator.
 _CELL = re.compile(r'[^\s,;|"]+')
 
@@ -35,7 +36,7 @@ def read_labelled_pairs(path: Path) -> Labelled:
     """
     labelled: Labelled = []
     for number, line in enumerate(read_lines(path, newline=None), start=1):
-        if not (cells := _CELL.findall(line)):
+        if not (cells := _without_remarks(line)) or line.startswith("```"):
             continue
         # "no" and "true" are English words too, so the label is a digit if there is one, or else the last of them.
         marks = [index for index, cell in enumerate(cells) if cell.lower() in LABELS]
@@ -52,6 +53,14 @@ def read_labelled_pairs(path: Path) -> Labelled:
     if not any(label for _, label in labelled):
         raise CorrNetLabError(f"'{path}' has no true pair: no row of an English word, a Hindi word and 1.")
     return labelled
+
+
+def _without_remarks(line: str) -> list[str]:
+    """The line's words. Further columns may follow an English word, a Hindi word and a label, in that order."""
+    columns = [_CELL.findall(column) for column in re.split(r"[\t,;|]", line)[:3]]
+    if list(map(len, columns)) == [1, 1, 1] and hindi_words(columns[1][0]) and columns[2][0].lower() in LABELS:
+        return [column[0] for column in columns] if english_words(columns[0][0]) else _CELL.findall(line)
+    return _CELL.findall(line)
 
 
 def _words(first: str, second: str) -> tuple[list[str], list[str]]:

@@ -1,3 +1,4 @@
+import logging
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -6,24 +7,35 @@ from typing import Any
 import numpy as np
 
 from corrnet_lab import checks
-from corrnet_lab.data.own.files import OwnFiles
+from corrnet_lab.data.own.files import File, Files, OwnFiles
 from corrnet_lab.data.own.formats import read_table
+from corrnet_lab.data.own.names import counted, listed
+from corrnet_lab.data.own.per_file import of_file, reading
+from corrnet_lab.data.own.table import Table
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.tasks.base import Job, Outcome
 from corrnet_lab.tasks.own.naming import naming_files
 from corrnet_lab.tasks.own.writing import view_names, write_embedding, write_rows
 
+log = logging.getLogger(__name__)
+
 
 @dataclass
 class Apply(Job):
-    """Embed each given view's rows with a saved model, and rebuild the other views from the first given one."""
+    """Embed each given view's rows with a saved model, and rebuild the other views from the first given one.
+
+    Args:
+        allow_unfamiliar: Go ahead with rows that seem to be in other units or another language.
+    """
 
     needs = OwnFiles
 
     reconstruct: bool = True
+    allow_unfamiliar: bool = False
 
     def __post_init__(self) -> None:
         checks.one_of("reconstruct", self.reconstruct, True, False)
+        checks.one_of("allow_unfamiliar", self.allow_unfamiliar, True, False)
 
     def perform(self, model: Any, data: OwnFiles, folder: Path) -> Outcome:
         settings = replace(data.settings, impute="mean" if model.fill_values_ else None)
@@ -34,25 +46,46 @@ class Apply(Job):
         encoded = {view: file for view, file in enumerate(files[: model.n_encoded]) if file}
         if not encoded:
             raise CorrNetLabError(f"{type(model).__name__} embeds only its first {model.n_encoded} views; give one.")
-        is_text = model.text_views_ or [None] * model.n_views
-        tables = {
-            view: read_table(file, settings, model.feature_names_per_view_[view], is_text[view])
-            for view, file in encoded.items()
-        }
+        tables = {view: _read(model, view, file, settings) for view, file in encoded.items()}
+        for note in (notes := [note for table in tables.values() for note in table.notes]):
+            log.info("%s", note)
         with naming_files(files):
-            model.checked([tables[view].view if view in tables else None for view in range(model.n_views)])
+            self._check_rows(model, tables)
         names = view_names(files)
         written = [write_embedding(model, table, view, names[view], settings, folder) for view, table in tables.items()]
         source, table = next(iter(tables.items()))
-        for target in range(model.n_views) if self.reconstruct and hasattr(model, "reconstruct") else ():
+        for target in range(model.n_views) if self.reconstruct and model.rebuilds else ():
             if target >= len(files) or not files[target]:
-                path, rebuild = (
-                    folder / f"reconstruction_view_{target + 1}.csv",
-                    partial(_rebuilt, model, source, target),
-                )
-                written.append(write_rows(path, table, settings, rebuild, _columns(model, target)))
+                path, own = folder / f"reconstruction_view_{target + 1}.csv", of_file(settings, source)
+                rebuild = partial(_rebuilt, model, source, target)
+                written.append(write_rows(path, table, own, rebuild, _columns(model, target), bool(own.impute)))
         metrics = {f"n_rows_{view + 1}": float(table.n_rows) for view, table in tables.items()}
-        return Outcome(metrics, {"files": written, "notes": [note for each in tables.values() for note in each.notes]})
+        return Outcome(metrics, {"files": written, "notes": notes})
+
+    def _check_rows(self, model: Any, tables: dict[int, Table]) -> None:
+        filled = {view: table.without(table.empty).view for view, table in tables.items()}
+        model.checked(views := [filled.get(view) for view in range(model.n_views)])
+        if not self.allow_unfamiliar:
+            try:
+                model.check_familiar(views)
+            except CorrNetLabError as error:
+                raise CorrNetLabError(f"{error} To embed them as they are, set task.allow_unfamiliar=true.") from error
+
+
+def _read(model: Any, view: int, file: File, settings: Files) -> Table:
+    is_text = model.text_views_[view] if model.text_views_ else None
+    with reading(settings, view) as own:
+        table = read_table(file, own, model.feature_names_per_view_[view] or [], is_text)
+    if settings.empty_rows == "skip" and len(table.spacers):
+        table.notes.append(f"Left out of {file}: {counted(len(table.spacers), 'blank row')}.")
+        table = table.without(table.spacers)
+    if len(table.empty):
+        ids = table.numbers if table.ids is None else table.ids
+        fate = "embedded as no words" if is_text else "imputed" if settings.impute else "written as empty cells"
+        table.notes.append(
+            f"{file} has {counted(len(table.empty), 'row')} with no value ({listed(ids[table.empty])}), {fate}."
+        )
+    return table
 
 
 def _rebuilt(model: Any, source: int, target: int, rows: Any) -> np.ndarray:
