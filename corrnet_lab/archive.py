@@ -3,16 +3,18 @@
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.files import write_atomically
+from corrnet_lab.files import atomic_file
 
 ARRAY = "$array"
+DTYPES = {"bool": "BOOL", "float16": "F16", "float32": "F32", "float64": "F64", "complex64": "C64"} | {
+    f"{kind}{bits}": f"{kind[0].upper()}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)
+}
 
 Migration: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -32,7 +34,25 @@ def write_archive(path: Path, kind: str, version: int, content: dict[str, Any]) 
 
     outline = json.dumps({key: extract(value, key) for key, value in content.items()})
     metadata = {"format": f"corrnet-lab {kind}", "format_version": str(version), "content": outline}
-    write_atomically(path, save(arrays, metadata))
+    with atomic_file(path) as file:
+        _write_tensors(file, arrays, metadata)
+
+
+def _write_tensors(file: IO[bytes], arrays: dict[str, np.ndarray], metadata: dict[str, str]) -> None:
+    """The library's `save` copies all arrays twice, and its `save_file` swaps the file for a private one."""
+    ordered = sorted(arrays.items(), key=lambda item: -item[1].itemsize)  # each then starts on a multiple of its size
+    header: dict[str, Any] = {"__metadata__": metadata}
+    end = 0
+    for name, array in ordered:
+        if array.dtype.name not in DTYPES:
+            raise CorrNetLabError(f"{name} holds {array.dtype}, which cannot be saved. Use numbers or booleans.")
+        header[name] = {"dtype": DTYPES[array.dtype.name], "shape": array.shape}
+        header[name]["data_offsets"] = [end, end := end + array.nbytes]
+    text = json.dumps(header).encode()
+    text += b" " * (-len(text) % 8)
+    file.write(len(text).to_bytes(8, "little") + text)
+    for _, array in ordered:
+        file.write(array.astype(array.dtype.newbyteorder("<"), copy=False).ravel().data)
 
 
 def read_archive(path: Path, kind: str, version: int, migrations: Sequence[Migration] = ()) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -122,6 +123,29 @@ def test_a_users_own_class_opens_only_when_it_is_given(tmp_path):
     with pytest.raises(CorrNetLabError, match="model_class=Mine"):
         load(tmp_path / "model")
     assert load(tmp_path / "model", Mine).n_components == 2
+
+
+def test_the_library_reads_every_kind_of_array_that_is_written(tmp_path):
+    kinds = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", ">f8"]
+    arrays = {kind: np.arange(15).reshape(3, 5).astype(kind).T for kind in kinds}
+    arrays |= {"empty": np.empty((0, 3)), "scalar": np.array(2.5), "größe": np.ones(1)}
+    write_archive(tmp_path / "file", "test", 1, arrays)
+    for name, array in load_file(tmp_path / "file").items():
+        written = arrays.pop(name)
+        np.testing.assert_array_equal(array, written.astype(written.dtype.name), strict=True)
+    assert not arrays
+    with pytest.raises(CorrNetLabError, match="words holds <U1"):
+        write_archive(tmp_path / "file", "test", 1, {"words": np.array(["a"])})
+
+
+def test_saving_copies_no_array(tmp_path):
+    weights = np.ones(10**6)
+    tracemalloc.start()
+    try:
+        write_archive(tmp_path / "file", "test", 1, {"weights": weights})
+        assert tracemalloc.get_traced_memory()[1] < weights.nbytes / 10
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_failed_save_keeps_the_old_file(saved, monkeypatch):

@@ -129,7 +129,7 @@ class MultiViewModel(TracksUnset, ABC):
     def check_size(self, views: Any, unpaired: Any = None) -> None:
         """Raise CorrNetLabError if a fit on `views` would pass this model's limits, or the memory that is available.
 
-        It reads the views' shapes and their first few values, so it takes no time. `fit` begins with it.
+        It reads the views' shapes and a few values, so it takes no time. `fit` begins with it.
         """
         self.check_params()
         check_list(views := as_list(views), self.n_fit_views or 2, self.n_fit_views)
@@ -138,9 +138,12 @@ class MultiViewModel(TracksUnset, ABC):
             return  # `fit` will say what is wrong with them
         self._check_limits(sizes)
         alone = list(map(size_of, unpaired)) if self.uses_unpaired and isinstance(unpaired, list | tuple) else []
-        needed = self._memory(sizes) + sum(size.reading + self._held(size) for size in sizes + alone)
+        working = max(self._memory(sizes), *(size.reading for size in sizes + alone))
+        memory.require(working + sum(map(self._held, sizes + alone)), self._job(sizes), self.saving_memory)
+
+    def _job(self, sizes: list[Size]) -> str:
         shapes = " and ".join(f"{size.n_rows:,} x {size.n_columns:,}" for size in sizes)
-        memory.require(needed, f"Fitting {type(self).__name__} on {shapes}", self.saving_memory)
+        return f"Fitting {type(self).__name__} on {shapes}"
 
     def _check_limits(self, sizes: list[Size]) -> None:
         """Refuse sizes that are too large on any machine."""
@@ -174,7 +177,8 @@ class MultiViewModel(TracksUnset, ABC):
         `fit(X, Y)` is `fit([X, Y])`, for scikit-learn's sake; beside a list, `y` is ignored.
         """
         model, data = self._begun(views, y, unpaired, impute, checkpoint)
-        model._fit(data)
+        with memory.named_shortage(self._job(list(map(size_of, data.views))), self.saving_memory):
+            model._fit(data)
         self.__dict__.update(vars(model))
         return self
 
@@ -197,8 +201,8 @@ class MultiViewModel(TracksUnset, ABC):
         for index, matrix in enumerate(matrices[: self.n_encoded]):
             if not varies(matrix):
                 raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
-        if impute:  # filling the gaps may have taken memory
-            self.check_size(matrices, alone)
+        if any(matrix is not view for matrix, view in zip(matrices, views, strict=True)):
+            self.check_size(matrices, alone)  # converting took memory, and shows the values
         model.profiles_ = list(map(profiles.profile_of, views[: self.n_encoded], matrices, fills))
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
         return model, FitInput(list(views), matrices, alone, path, corpora_in(views), texts)

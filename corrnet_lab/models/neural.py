@@ -1,5 +1,6 @@
 """The estimator behind every neural model."""
 
+import copy
 import json
 import math
 import secrets
@@ -17,13 +18,15 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import DivergenceError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel, settings
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix, map_rows
 from corrnet_lab.training.batches import Pool, Rows
 from corrnet_lab.training.checkpoint import Checkpoint
+from corrnet_lab.training.footprint import training_bytes
 from corrnet_lab.training.hardware import choose_device
 from corrnet_lab.training.layers import calibrate
 from corrnet_lab.training.loop import Schedule, train
-from corrnet_lab.training.network import Network, arrays_of, load_arrays
+from corrnet_lab.training.network import Network, arrays_of, load_arrays, n_weights
 from corrnet_lab.training.optimizers import OPTIMIZERS
 
 FULL_BATCH = "full"
@@ -59,6 +62,9 @@ class NeuralModel(_Sized, MultiViewModel):
 
     optimizers: ClassVar[tuple[str, ...]] = tuple(OPTIMIZERS)
     batch_names: ClassVar[tuple[str, ...]] = (FULL_BATCH,)
+    # Whether its batches hold the first two views' tokens, and not their bags.
+    reads_sentences: ClassVar[bool] = False
+    saving_memory = "Use fewer columns, a smaller batch_size or narrower layers."
 
     _: KW_ONLY
     optimizer: str = AUTO
@@ -100,6 +106,28 @@ class NeuralModel(_Sized, MultiViewModel):
 
     def _chosen(self, name: str, automatic: Any) -> Any:
         return automatic if getattr(self, name) == AUTO else getattr(self, name)
+
+    def _memory(self, sizes: list[Size]) -> float:
+        sketch = copy.copy(self)
+        sketch._note_columns([np.empty((0, size.n_columns)) for size in sizes])
+        sketch.recipe_ = sketch._recipe([size.kind for size in sizes])
+        try:
+            with torch.device("meta"):  # shapes without values
+                stages = sketch._build()
+        except RuntimeError:  # a user's network may read its values while it is built
+            return 0
+        if choose_device(self.device, required=False).type != "cpu":
+            return 4 * 3 * n_weights(stages[-1])  # the host only draws, keeps and loads the weights
+        n_rows, optimizer = sizes[0].n_rows, sketch.recipe_["optimizer"]
+        return training_bytes(stages, optimizer, n_rows, min(n_rows, self._batch_rows(n_rows)), sketch._batch_width())
+
+    def _batch_width(self) -> int:
+        """How many columns a batch holds as dense floats."""
+        return sum(self.n_features_per_view_[2 * self.reads_sentences :])
+
+    def _held(self, size: Size) -> float:
+        is_ready = size.glimpse.dtype == np.float32 and size.kind != scaling.REAL
+        return 0 if size.stored is not None or size.mapped or is_ready else 4 * size.entries
 
     def _fit(self, data: FitInput) -> None:
         device = choose_device(self.device)

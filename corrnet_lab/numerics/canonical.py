@@ -10,7 +10,7 @@ from scipy import linalg
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.columns import column_moments, reciprocal, spread
-from corrnet_lab.numerics.covariance import Covariances, covariances
+from corrnet_lab.numerics.covariance import Covariances, covariance_bytes, covariances
 
 # Directions with less than this share of the largest variance are rounding error.
 RANK_TOLERANCE = 1e-10
@@ -194,6 +194,12 @@ class _Axes:
             covariances = back * (self.basis @ (self.covariance @ (self.basis.T @ (back * weights))))
         spreads = np.sqrt(np.einsum("ij,ij->j", weights, covariances).clip(min=0))
         return covariances * np.outer(reciprocal(self.std), reciprocal(spreads))
+
+
+def solving_bytes(n_rows: int, widths: Sequence[int]) -> int:
+    """The most that the covariances of views of these widths and then their axes take. The factors are measured."""
+    axes = sum(widths) ** 2 + sum(2 * width**2 for width in widths) + 3 * max(widths) ** 2
+    return max(covariance_bytes(n_rows, sum(widths)), 8 * axes)
 
 
 def check_solvable(n_rows: int, n_columns: int) -> None:

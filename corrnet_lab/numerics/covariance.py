@@ -47,6 +47,11 @@ def covariances(views: Sequence[Matrix], features: Features | None = None) -> Co
     return Covariances(means, [[scatter[rows, columns] for columns in parts] for rows in parts])
 
 
+def covariance_bytes(n_rows: int, width: int) -> int:
+    """The most that `covariances` holds for this many columns or features in all."""
+    return 8 * width * (2 * width + min(n_rows, MIN_BLOCK_ROWS))
+
+
 def _is_thin(view: Matrix) -> bool:
     """Whether a sparse product is faster, and loses nothing: a column with enough zeros has no large offset."""
     if isinstance(view, np.ndarray) or view.nnz > MAX_SPARSE_SHARE * view.shape[0] * view.shape[1]:

@@ -1,7 +1,7 @@
 """How much more memory this process may take."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -12,6 +12,7 @@ from corrnet_lab.errors import CorrNetLabError
 NEGLIGIBLE = 50e6
 # For the threads, buffers and modules that libraries bring in as they work.
 RESERVE = 200e6
+TORCH_SHORTAGES = ("can't allocate memory", "out of memory", "bad_alloc")
 OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 # By controller, for cgroups of version 2 and 1: the files of the limit and the use, and the entries for cached files.
 GROUP_FILES = {
@@ -25,6 +26,17 @@ def require(n_bytes: float, job: str, remedy: str) -> None:
         raise CorrNetLabError(
             f"{job} needs about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is available. {remedy}"
         )
+
+
+@contextmanager
+def named_shortage(job: str, remedy: str) -> Iterator[None]:
+    """For what no estimate foresaw, and for a GPU. torch has no error class for a CPU's memory."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not any(words in str(error) for words in TORCH_SHORTAGES):
+            raise
+        raise CorrNetLabError(f"{job} ran out of memory. {remedy}") from error
 
 
 def available() -> int:

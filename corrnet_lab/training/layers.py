@@ -69,8 +69,8 @@ def calibrate(network: Network, pool: Pool) -> None:
         return
     order = torch.from_numpy(np.random.default_rng(0).permutation(pool.n_rows)[:CALIBRATION_ROWS])
     width = sum(tensor.numel() for tensor in tensors_in(pool.take(order[:1])))
-    size, found = calibration_rows(len(order), width, pool.batch_size), []
-    for rows in order[: len(order) // size * size].split(size):
+    found = []
+    for rows in order.tensor_split(-(-len(order) // calibration_rows(len(order), width, pool.batch_size))):
         network.pass_through(pool.take(rows))
         found.append([torch.stack([layer.mean, layer.variance]) for layer in layers])
     for layer, moments in zip(layers, zip(*found, strict=True), strict=True):

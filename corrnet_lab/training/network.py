@@ -29,6 +29,9 @@ class Network(nn.Module, ABC):
     shrinkage: float = 0.0
     # A longer gradient is shortened to this length.
     max_gradient_norm: ClassVar[float | None] = None
+    # The floats that a step holds at once for each entry of its batch, and for each pair of its rows.
+    column_floats: float = 1
+    pair_floats: ClassVar[float] = 0
 
     @abstractmethod
     def initialize(self, generator: torch.Generator) -> None:

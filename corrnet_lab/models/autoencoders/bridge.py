@@ -54,6 +54,9 @@ class BridgeCorrNet(CorrNet):
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | {"pivot": int(self.pivot) % len(kinds)}
 
+    def _batch_width(self) -> int:
+        return max(sum(self.n_features_per_view_[view] for view in pair) for pair in self._pairs())
+
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         pivot = self.recipe_["pivot"]
         partners, others = data.views[pivot], [view for view in range(self.n_views) if view != pivot]

@@ -1,10 +1,10 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from torch import Tensor
 
 from corrnet_lab.models.autoencoders.base import SharedCodeAutoencoder
-from corrnet_lab.models.autoencoders.network import CorrNetNetwork
+from corrnet_lab.models.autoencoders.network import RECONSTRUCTION_FLOATS, CorrNetNetwork
 from corrnet_lab.training.network import Batch, Network
 
 
@@ -24,5 +24,9 @@ class MAE(SharedCodeAutoencoder):
 
 
 class _OneTermAtATime(CorrNetNetwork):
+    def __init__(self, widths: Sequence[int], recipe: dict[str, Any]) -> None:
+        super().__init__(widths, recipe)
+        self.column_floats = 1 + RECONSTRUCTION_FLOATS
+
     def losses(self, batch: Batch) -> Iterator[Tensor]:
         return (self.objective(batch, [term]) for term in self.terms_for(batch))

@@ -28,6 +28,8 @@ RECONSTRUCTION_TERMS = {
 TERMS = sorted([*RECONSTRUCTION_TERMS, CORRELATION_TERM])
 # Above this, copying two views side by side costs more than a second call.
 SHARED_PRODUCT_COLUMNS = 2048
+# What a step holds for each entry that it rebuilds.
+RECONSTRUCTION_FLOATS = 3.7
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "sigmoid": torch.sigmoid,
     "tanh": torch.tanh,
@@ -70,6 +72,8 @@ class CorrNetNetwork(ViewLayers, Network):
         self.recipe, self.activation = recipe, ACTIVATIONS[recipe["activation"]]
         self.hidden_bias = nn.Parameter(torch.zeros(recipe["n_components"]))
         self.corr_weight = nn.Buffer(torch.tensor(recipe["corr_weight"]))
+        n_rebuilt = sum(len(RECONSTRUCTION_TERMS[term][1]) for term in recipe["terms"] if term != CORRELATION_TERM)
+        self.column_floats = 1 + RECONSTRUCTION_FLOATS * n_rebuilt / 2
 
     def initialize(self, generator: torch.Generator) -> None:
         for matrices in (self.encoders, self.decoders):

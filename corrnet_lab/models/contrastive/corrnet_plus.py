@@ -169,6 +169,18 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
                 f"walk={self.walk} compares all rows, so at most {MAX_WALKED_ROWS:,}; got {n_rows:,}."
             )
 
+    def _memory(self, sizes: list[Size]) -> float:
+        walked = sum(32 * (size.stored or 0) if size.stays_sparse else 20 * size.entries for size in sizes)
+        widened = [size for size in sizes if size.stored is None and size.glimpse.dtype != np.float64]
+        target = max((min(size.n_rows, DECODER_ROWS) * size.n_columns for size in widened), default=0)
+        columns = sum(size.n_columns for size in sizes)
+        decoding = 8 * (target + columns * self.n_components * (len(sizes) + 2))
+        decoding -= int(sum(map(self._held, sizes)))  # training's copies have gone by then
+        return max(super()._memory(sizes), decoding, walked if self.walk else 0)
+
+    def _batch_width(self) -> int:
+        return sum(self.n_features_per_view_) - sum(compress(self.n_features_per_view_, self.recipe_["bags"]))
+
     def _fit(self, data: FitInput) -> None:
         super()._fit(data)
         for fill in compress(self.fill_values_ or [], self.recipe_["bags"]):

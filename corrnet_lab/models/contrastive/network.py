@@ -71,6 +71,7 @@ class ViewEncoder(nn.Module):
 
 class ContrastiveNetwork(Network):
     anneals = True
+    column_floats, pair_floats = 2, 3
 
     def __init__(self, widths: Sequence[int], recipe: dict[str, Any]) -> None:
         super().__init__()

@@ -24,6 +24,8 @@ from corrnet_lab.training.losses import correlation_sum, distance_ratio
 class _Decoding(Towers):
     """Decoders mirror the encoders."""
 
+    column_floats = 4
+
     def __init__(self, widths: Sequence[int], recipe: dict[str, Any]) -> None:
         super().__init__(widths, recipe)
         mirrored = (MLP([*recipe["sizes"][::-1], width], self.activation, Bias) for width in widths)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from corrnet_lab import checks
 from corrnet_lab.models.base import settings
 from corrnet_lab.models.deep_cca.noi import NOI, OrthogonalTowers, RunningCovariance
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.canonical import explained_shares
 
@@ -70,6 +71,10 @@ class DPCCA(NOI):
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | {"variant": self.variant}
+
+    def _memory(self, sizes: list[Size]) -> float:
+        """Variant A inverts the third view's covariance."""
+        return super()._memory(sizes) + (self.variant == "A") * 8 * 6 * sizes[2].n_columns ** 2
 
     def _outputs(self, matrix: Matrix, view: int) -> Matrix:
         return matrix if view == 2 and self.variant == "A" else super()._outputs(matrix, view)

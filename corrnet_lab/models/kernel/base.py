@@ -14,7 +14,7 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
-from corrnet_lab.models.sizes import size_of
+from corrnet_lab.models.sizes import Size, size_of
 from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 from corrnet_lab.numerics.canonical import Canonical, strongest_pairs, whitener, with_fixed_signs
 from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE, Covariances
@@ -60,6 +60,10 @@ class KernelModel(CanonicalProjection):
         checks.non_negative("reg", self.reg)
         checks.positive("gamma", self.gamma, AUTO)
         checks.positive("width", self.width)
+
+    def _memory(self, sizes: list[Size]) -> float:
+        """What finding `gamma` takes."""
+        return 2 * max(scaled_bytes(size, MEDIAN_SAMPLE) for size in sizes) * (self.gamma == AUTO)
 
     def _fit(self, data: FitInput) -> None:
         self.moments_ = [scaling.distance_moments(view, self.gamma == AUTO) for view in data.views]
@@ -139,6 +143,11 @@ class LandmarkKernelModel(KernelModel):
         exponent -= gamma * row_norms(scaled, squared=True)[:, None]
         exponent -= gamma * row_norms(landmarks, squared=True)
         return np.exp(np.minimum(exponent, 0, out=exponent), out=exponent)  # only rounding makes one positive
+
+
+def scaled_bytes(size: Size, n_rows: int) -> float:
+    """Those of a scaled copy of at most so many of a view's rows."""
+    return min(n_rows / size.n_rows, 1) * (12 * (size.stored or 0) if size.stays_sparse else 8 * size.entries)
 
 
 def _products(first: Matrix, second: Matrix) -> np.ndarray:

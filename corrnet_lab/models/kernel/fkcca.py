@@ -6,8 +6,9 @@ from corrnet_lab import checks
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import settings
 from corrnet_lab.models.kernel.base import MAX_SIZE, KernelModel
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.canonical import Canonical
+from corrnet_lab.numerics.canonical import Canonical, solving_bytes
 from corrnet_lab.numerics.columns import column_moments
 from corrnet_lab.numerics.covariance import covariances
 
@@ -20,6 +21,8 @@ class FKCCA(KernelModel):
     Time grows linearly with the rows. The other settings are those of `KernelModel`.
     """
 
+    saving_memory = "Use NKCCA (model=nkcca), a smaller n_features, or fewer columns."
+
     _: KW_ONLY
     n_features: int = 2000
     random_state: int | None = None
@@ -28,6 +31,10 @@ class FKCCA(KernelModel):
         super().check_params()
         checks.integer("n_features", self.n_features, 1, maximum=MAX_SIZE)
         checks.integer("random_state", self.random_state, 0, None)
+
+    def _memory(self, sizes: list[Size]) -> float:
+        frequencies = 8 * self.n_features * sum(size.n_columns for size in sizes)
+        return max(super()._memory(sizes), frequencies + solving_bytes(sizes[0].n_rows, [self.n_features] * 2))
 
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
         random = np.random.default_rng(self.random_state)

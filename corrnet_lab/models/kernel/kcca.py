@@ -1,16 +1,19 @@
+import math
 from functools import partial
 
 import numpy as np
 from scipy import linalg
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel
+from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel, scaled_bytes
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.canonical import RANK_TOLERANCE, Canonical, strongest_pairs, with_fixed_signs
 
 # Keeps rounding error from making a scatter matrix indefinite.
 SMALLEST_RIDGE = 1e-15
+# For the estimate of memory: a kernel of few columns has about the rank of their polynomials of this degree.
+DEGREE, FACTOR_COPIES = 7, 4
 _solved = partial(linalg.solve_triangular, check_finite=False)
 
 
@@ -22,12 +25,19 @@ class KCCA(LandmarkKernelModel):
     The settings are those of `KernelModel`.
     """
 
+    saving_memory = "Use NKCCA (model=nkcca), or fewer rows."
+
     def _check_limits(self, sizes: list[Size]) -> None:
         if (n_rows := sizes[0].n_rows) > MAX_SIZE:
             raise CorrNetLabError(
                 f"Exact KCCA takes at most {MAX_SIZE:,} rows: each kernel matrix of {n_rows:,} would need "
                 f"{8e-9 * n_rows**2:.1f} GB. Use NKCCA (model=nkcca) or FKCCA (model=fkcca)."
             )
+
+    def _memory(self, sizes: list[Size]) -> float:
+        n_rows, rows = sizes[0].n_rows, [scaled_bytes(size, size.n_rows) for size in sizes]
+        ranks = [min(n_rows, math.comb(size.n_columns + DEGREE, DEGREE)) for size in sizes]
+        return sum(rows) + max(*rows, 8 * n_rows * (n_rows + FACTOR_COPIES * sum(ranks)))
 
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
         self._keep_landmarks(views)

@@ -35,6 +35,8 @@ class NCCA(CanonicalProjection):
         variance: The share of each view's variance that PCA keeps before distances are taken.
     """
 
+    saving_memory = "Use NKCCA (model=nkcca), or fewer rows."
+
     n_components: int | str = AUTO
     n_neighbors: int = 20
     bandwidth: float = 0.5
@@ -55,6 +57,13 @@ class NCCA(CanonicalProjection):
                     f"NCCA takes at most {MAX_ROWS:,} rows and {MAX_ENTRIES:,} entries a view; "
                     f"got {n_rows:,} x {n_columns:,}. Use NKCCA (model=nkcca)."
                 )
+
+    def _memory(self, sizes: list[Size]) -> float:
+        def pca(size: Size) -> int:
+            return size.entries + 5 * size.n_columns**2 if size.n_rows > size.n_columns else 6 * size.entries
+
+        graph = sizes[0].n_rows * (8 * self.n_neighbors + 8 * component_limit(self.n_components))
+        return 8 * max(*map(pca, sizes), graph)
 
     def _fit(self, data: FitInput) -> None:
         self.moments_ = [scaling.distance_moments(view) for view in data.views]

@@ -4,9 +4,10 @@ import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.models.base import settings
-from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel
+from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel, scaled_bytes
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.canonical import Canonical, principal_axes
+from corrnet_lab.numerics.canonical import Canonical, principal_axes, solving_bytes
 from corrnet_lab.numerics.covariance import covariances
 
 # The covariance is taken before the change of basis, which halves the work but magnifies rounding.
@@ -21,6 +22,8 @@ class NKCCA(LandmarkKernelModel):
     The other settings are those of `KernelModel`.
     """
 
+    saving_memory = "Use a smaller n_landmarks, or fewer columns."
+
     _: KW_ONLY
     n_landmarks: int = 1000
     random_state: int | None = None
@@ -29,6 +32,12 @@ class NKCCA(LandmarkKernelModel):
         super().check_params()
         checks.integer("n_landmarks", self.n_landmarks, 2, maximum=MAX_SIZE)
         checks.integer("random_state", self.random_state, 0, None)
+
+    def _memory(self, sizes: list[Size]) -> float:
+        count = min(self.n_landmarks, n_rows := sizes[0].n_rows)
+        rows = [scaled_bytes(size, count) for size in sizes]
+        solving = solving_bytes(n_rows, [count] * 2) + 8 * 2 * count**2
+        return max(super()._memory(sizes), sum(rows) + max(*rows, solving))
 
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
         chosen = np.random.default_rng(self.random_state).permutation(views[0].shape[0])[: self.n_landmarks]

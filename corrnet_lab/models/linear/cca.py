@@ -8,7 +8,7 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.models.base import Encoder, FitInput, settings
 from corrnet_lab.models.projection import CanonicalProjection, component_limit
 from corrnet_lab.models.sizes import Size
-from corrnet_lab.numerics.canonical import Canonical, Problem, check_solvable
+from corrnet_lab.numerics.canonical import Canonical, Problem, check_solvable, solving_bytes
 
 
 @settings
@@ -49,6 +49,13 @@ class CCA(CanonicalProjection):
     def _check_limits(self, sizes: list[Size]) -> None:
         for size in sizes:
             check_solvable(size.n_rows, size.n_columns)
+
+    def _memory(self, sizes: list[Size]) -> float:
+        n_rows, widths = sizes[0].n_rows, [size.n_columns for size in sizes]
+        bases = [size.entries for size in sizes if size.n_columns > n_rows] or [0]
+        weights = 4 * sum(widths) * min(component_limit(self.n_components), n_rows, *widths)
+        solving = solving_bytes(n_rows, [min(n_rows, width) for width in widths])
+        return 8 * sum(bases) + max(8 * max(bases), solving + 8 * weights)
 
     def _fit(self, data: FitInput) -> None:
         self._solved(Problem(data.views, self.standardize))

@@ -39,6 +39,8 @@ class BiCVM(WordModel, NeuralModel):
     The "auto" optimiser is AdaGrad at 0.05. The remaining settings are those of `NeuralModel`.
     """
 
+    reads_sentences = True
+
     n_components: int = 40
     _: KW_ONLY
     composition: str = "add"
@@ -65,6 +67,7 @@ class BiCVM(WordModel, NeuralModel):
             "margin": float(self._chosen("margin", self.n_components)),
             "n_noise": int(self.n_noise),
             "l2": float(self.l2),
+            "n_pairs": 1,  # until the text is known
         }
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
@@ -81,6 +84,8 @@ class BiCVM(WordModel, NeuralModel):
 
 
 class BiCVMNetwork(Network):
+    pair_floats = 8
+
     def __init__(self, n_words: list[int], recipe: dict[str, Any]) -> None:
         super().__init__()
         self.recipe = recipe

@@ -6,6 +6,7 @@ from sklearn.utils.extmath import svd_flip
 from corrnet_lab import checks
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.numerics.canonical import RANK_TOLERANCE
 
@@ -18,12 +19,18 @@ class CLLSI(WordModel):
     their truncated SVD is U S V', and the rows of V S^power are the word vectors.
     """
 
+    saving_memory = "Use fewer words, or a smaller n_components."
+
     n_components: int = 40
     power: float = 0.0
 
     def check_params(self) -> None:
         checks.integer("n_components", self.n_components, 1)
         checks.non_negative("power", self.power)
+
+    def _memory(self, sizes: list[Size]) -> float:
+        sides = sizes[0].n_rows, sum(size.n_columns for size in sizes)
+        return 12 * sum(size.stored or 0 for size in sizes) + 8 * 3 * sum(sides) * min(self.n_components, *sides)
 
     def _fit(self, data: FitInput) -> None:
         idfs = [corpus.inverse_document_frequencies() for corpus in self._corpora(data)]

@@ -46,6 +46,7 @@ class ImagePivoting(WordModel, NeuralModel):
     n_fit_views = 3
     n_encoded = 2
     has_word_vectors = False
+    reads_sentences = True
 
     n_components: int = 1024
     _: KW_ONLY

@@ -46,6 +46,7 @@ class MultitaskLM(WordModel, NeuralModel):
     """
 
     uses_unpaired = True
+    reads_sentences = True
 
     n_components: int = 40
     _: KW_ONLY
