@@ -15,7 +15,7 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.columns import column_ranges
 
-SAMPLE_ROWS, WIDE_SAMPLE_ROWS, WIDE_COLUMNS = 256, 48, 1000
+SAMPLE_ROWS, WIDE_SAMPLE_ROWS = 256, 48
 BLOCK_ENTRIES = 2**15
 # A range costs little, so it comes from enough rows to include a rare class.
 RANGE_ROWS = 4096
@@ -36,8 +36,8 @@ Profile: TypeAlias = dict[str, np.ndarray]
 
 def profile_of(matrix: Matrix, fill: np.ndarray | None) -> Profile | None:
     n_rows, n_columns = matrix.shape
-    is_wide = isinstance(matrix, np.ndarray) and n_columns > WIDE_COLUMNS
-    rows = _spread_rows(n_rows, WIDE_SAMPLE_ROWS if is_wide else SAMPLE_ROWS)
+    affordable = BLOCK_ENTRIES // n_columns if isinstance(matrix, np.ndarray) else SAMPLE_ROWS
+    rows = _spread_rows(n_rows, min(max(affordable, WIDE_SAMPLE_ROWS), SAMPLE_ROWS))
     sample = matrix[rows]
     columns = np.flatnonzero((sample != 0).sum(axis=0) >= MIN_VALUES)
     if not len(columns):
