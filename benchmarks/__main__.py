@@ -1,4 +1,4 @@
-"""Speed and memory against cca-zoo, scikit-learn, pandas and plain PyTorch. Use a quiet machine."""
+"""Speed and memory against cca-zoo, scikit-learn, pandas and plain PyTorch, and the tests' error rates."""
 
 import argparse
 import sys
@@ -10,7 +10,7 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs.environment import hardware
 
 # Each job is the module of its name, imported only when it runs.
-JOBS = ["mnist", "bag_step", "solvers", "deep_epochs", "commands", "survey", "bag_epoch", "own_files"]
+JOBS = ["mnist", "bag_step", "solvers", "deep_epochs", "commands", "survey", "bag_epoch", "own_files", "calibration"]
 
 
 def main() -> None:
@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=1, help="repeat mnist with this many seeds, and average")
     parser.add_argument("--pairs", type=int, default=2_000_000, help="sentence pairs of bag_epoch")
     parser.add_argument("--names", nargs="+", help="the models and tasks of survey, if not all")
+    parser.add_argument("--draws", type=int, default=200, help="of each unrelated kind in calibration")
     options = parser.parse_args()
     print(f"torch {torch.__version__}, {hardware()}")
     for name in options.only:

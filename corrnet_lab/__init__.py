@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from corrnet_lab.data.embeddings import read_vectors
+    from corrnet_lab.data.own.paired import read_views
     from corrnet_lab.errors import CorrNetLabError, DivergenceError
+    from corrnet_lab.inference.association import association_test
     from corrnet_lab.models.autoencoders.bridge import BridgeCorrNet
     from corrnet_lab.models.autoencoders.corrnet import CorrNet
     from corrnet_lab.models.autoencoders.deep_corrnet import DeepCorrNet
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from corrnet_lab.models.words.image_pivoting import ImagePivoting
     from corrnet_lab.models.words.multitask_lm import MultitaskLM
     from corrnet_lab.tasks.own.adaptation import adapt
+    from corrnet_lab.tasks.own.cross_validation import cross_validate
     from corrnet_lab.text.corpus import Corpus
     from corrnet_lab.text.vectors import WordVectors
 
@@ -72,8 +75,11 @@ __all__ = [
     "WordGloss",
     "WordVectors",
     "adapt",
+    "association_test",
+    "cross_validate",
     "load",
     "read_vectors",
+    "read_views",
 ]
 
 # Imported on first use: `--help` and a stored run must not wait for torch.
@@ -112,8 +118,11 @@ _HOMES = {
     "WordGloss": "models.words.gloss",
     "WordVectors": "text.vectors",
     "adapt": "tasks.own.adaptation",
+    "association_test": "inference.association",
+    "cross_validate": "tasks.own.cross_validation",
     "load": "models.loading",
     "read_vectors": "data.embeddings",
+    "read_views": "data.own.paired",
 }
 
 

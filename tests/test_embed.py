@@ -1,5 +1,6 @@
 """`task=embed` and `task=apply`, through the command line."""
 
+import html
 import json
 import re
 from pathlib import Path
@@ -9,12 +10,12 @@ import pandas as pd
 import pytest
 from samples import assert_same, paired
 from scipy import sparse
-from sklearn.cross_decomposition import CCA
 from texts import sentences, write
 
-from corrnet_lab import load
+from benchmarks.draws import draw
+from corrnet_lab import CCA, association_test, cross_validate, load, read_views
 from corrnet_lab.cli.bundled import CONF
-from corrnet_lab.tasks.own.sample import Sample
+from corrnet_lab.models.base import MultiViewModel
 
 BOTH = ["dataset.views=[a.csv,b.csv]", "dataset.id_column=id"]
 QUICK = ["model=corrnet", "model.epochs=30", "model.learning_rate=0.03"]
@@ -70,15 +71,42 @@ def test_rows_join_on_their_ids_and_every_row_is_embedded_by_the_saved_model(run
     assert run(*BOTH)[1]["metrics"] == record["metrics"]
 
 
-def test_held_out_correlations_equal_a_cross_validation_by_hand(run):
+def test_the_command_gives_what_python_gives(run):
+    save(A.assign(kind=np.where(A["a0"] > 0, "x", "y")), B[::-1])
+    record = run(*BOTH, "dataset.labels=kind")[1]
+    views = read_views(["a.csv", "b.csv"], id_column="id", labels="kind")
+    assert record["metrics"].items() >= cross_validate(CCA(), views).metrics.items()
+    assert record["metrics"]["overall_p_value"] == association_test(views).p_value == 0.001
+    assert run(*BOTH, "model.reg=0.0001", "model.n_components=1", "dataset.drop=[kind]")[1]["examples"]["adapted"] == {}
+
+
+@pytest.mark.parametrize("model", [["model=cca"], QUICK, ["model=corrnet_plus", "model.epochs=3"]])
+def test_the_reports_components_are_the_columns_of_the_embedding_files(run, model):
     save(A, B)
-    found = []
-    for rows in Sample([], np.arange(60)).folds():
-        theirs = CCA(1, tol=1e-14, max_iter=100_000).fit(A.drop(A.index[rows]), B.drop(B.index[rows]))
-        found.append(np.corrcoef(np.hstack(theirs.transform(A.iloc[rows], B.iloc[rows])).T)[0, 1])
-    record = run(*BOTH, "model.reg=0", "model.n_components=1")[1]
-    assert record["metrics"]["first_correlation"] == pytest.approx(np.mean(found), abs=1e-5)
-    assert record["examples"]["adapted"] == {}
+    folder, record = run(*BOTH, *model)
+    first, second = (embedding(folder, name) for name in "ab")
+    training = record["examples"]["components"]["training"]
+    assert first.corrwith(second).tolist() == pytest.approx(training, abs=1e-5)
+    name, loading = record["examples"]["loadings"][1][1][0]
+    assert B[name].corr(second["component_2"]) == pytest.approx(loading, abs=1e-5)
+
+
+def test_the_first_lines_and_the_report_say_what_was_paired_and_what_was_done(cli):
+    walks = frames(draw("Random walks", 0).views)
+    save(walks[0], walks[1][:-2])
+    _, out, err = cli("task=embed", "model=cca", *BOTH)
+    page = html.unescape(next(Path().glob("outputs/embed*/report.html")).read_text())
+    for text in ("\n".join(out.splitlines()[:3]), "\n".join(err.splitlines()[:3]), page):
+        assert re.search(r"(?s)98 rows are paired.*2 rows of 'a.csv' \('098', '099'\).*rows are in order", text)
+    assert "No shared structure was found" in page
+
+
+def test_views_that_are_related_in_a_way_that_the_model_misses_are_not_called_unrelated(run):
+    first, second = np.random.default_rng(0).normal(size=(2, 200, 2))
+    save(*frames([first, np.cos(2 * first) + 0.2 * second]))
+    folder, record = run(*BOTH)
+    assert (record["metrics"]["overall_p_value"], record["metrics"]["n_significant"]) == (0.001, 0)
+    assert "The views are related." in (folder / "report.html").read_text()
 
 
 @pytest.mark.parametrize("model", ["cca", "corrnet"])
@@ -142,12 +170,14 @@ def test_unpaired_rows_train_a_model_that_can_use_them(run):
     assert losses[0] != losses[1]
 
 
-def test_groups_keep_repeated_measures_from_looking_like_a_finding(run):
-    random, subjects = np.random.default_rng(0), np.arange(100) // 5
-    first, second = frames([random.normal(size=(20, 30))[subjects] + random.normal(0, 0.1, (100, 30)) for _ in "ab"])
+@pytest.mark.parametrize("noise", [0.1, 1])
+def test_groups_keep_repeated_measures_from_looking_like_a_finding(run, noise):
+    random, subjects = np.random.default_rng(0), np.random.default_rng(1).permutation(100) // 5
+    first, second = frames([random.normal(size=(20, 30))[subjects] + random.normal(0, noise, (100, 30)) for _ in "ab"])
     save(first.assign(subject=subjects), second)
-    assert run(*BOTH, "dataset.drop=[subject]")[1]["metrics"]["n_significant"] > 5
     assert run(*BOTH, "dataset.groups=Subject")[1]["metrics"]["n_significant"] == 0
+    # Only near copies show without being named.
+    assert (run(*BOTH, "dataset.drop=[subject]")[1]["metrics"]["n_significant"] == 0) == (noise < 1)
 
 
 def test_a_condition_that_explains_everything_leaves_nothing(run):
@@ -166,7 +196,7 @@ def test_three_views_of_three_formats_with_one_stem_and_a_file_of_labels(run):
     C.to_parquet("v.parquet")
     (A["a0"] > 0).rename("class").iloc[::-1].to_csv("labels.csv")
     folder, record = run("model=gcca", "dataset.views=[v.npy,v.npz,v.parquet]", BOTH[1], "dataset.labels=labels.csv")
-    assert [embedding(folder, f"v_{number}").shape for number in (1, 2, 3)] == [(60, 4)] * 3
+    assert [embedding(folder, f"v_{number}").shape for number in (1, 2, 3)] == [(60, 5)] * 3
     assert record["metrics"]["accuracy_1_to_3"] > 80 > record["metrics"]["accuracy_chance"]
 
 
@@ -187,21 +217,41 @@ def test_the_users_text_stays_text_and_the_page_needs_nothing_else(run):
     assert embedding(folder, "a").index[:2].tolist() == ["'=1+1", names["001"]]
 
 
-def test_a_run_whose_files_were_moved_writes_them_again(run):
+@pytest.mark.parametrize("kept", [None, 0, -20], ids=["moved", "emptied", "cut off"])
+def test_a_run_whose_files_are_not_whole_writes_them_again(run, kept):
     save(A, B)
     folder, _ = run(*BOTH)
-    for name in ("report.html", "embedding_b.csv"):
+    for name in ("report.html", "embedding_b.csv", "model.safetensors"):
         content = (folder / name).read_bytes()
-        (folder / name).unlink()
-        assert (run(*BOTH)[0] / name).read_bytes() == content
+        (folder / name).unlink() if kept is None else (folder / name).write_bytes(content[:kept])
+        assert len((run(*BOTH)[0] / name).read_bytes()) == len(content)
+    assert (folder / "embedding_b.csv").read_text().count("\n") == 61
+
+
+def test_a_stopped_run_goes_on_from_its_last_fit(run, cli, monkeypatch):
+    save(A, B)
+    settings, fits, fit = [*BOTH, "model=cca", "task.adapt=[]", "model.n_components=2"], [], MultiViewModel.fit
+
+    def stopping(self, *views, **options):
+        fits.append(1)
+        if len(fits) == 14:  # in the fourth fold, since each has four fits for the learning curve
+            raise KeyboardInterrupt
+        return fit(self, *views, **options)
+
+    monkeypatch.setattr(MultiViewModel, "fit", stopping)
+    assert cli("task=embed", *settings)[0] == 130
+    folder, record = run(*settings)
+    assert len(fits) == 14 + 2 * 4 + 3
+    assert not (folder / "progress").exists()
+    assert record["metrics"] == run(*settings, "out=again")[1]["metrics"]
 
 
 @pytest.mark.parametrize(
     ("tables", "arguments", "message"),
     [
         ([A, B.rename(int)], BOTH, "Only 0 rows .* 'a.csv' starts with '000', and 'b.csv' starts with '0'"),
-        ([A, B[::-1]], BOTH[:1], "'id' of 'b.csv' looks like an id"),
-        ([A[1:], B[:-1]], BOTH[:1], "'1' in 'a.csv' and '0' in 'b.csv'"),
+        ([A, B[::-1]], BOTH[:1], "'id' of 'a.csv' looks like an id"),
+        ([A[1:], B[:-1]], [BOTH[0], "dataset.drop=[id]"], "'001' in 'a.csv' and '000' in 'b.csv'"),
         (
             [own.rename_axis("who").rename(lambda n: 7 * int(n))[::-1] for own in (A, B)],
             BOTH[:1],
@@ -209,7 +259,7 @@ def test_a_run_whose_files_were_moved_writes_them_again(run):
         ),
         ([A.rename_axis(None), B.rename_axis(None)[1:]], BOTH[:1], "'a.csv' has 60 rows and 'b.csv' has 59"),
         ([A.rename_axis(None), B.rename_axis(None)[::-1]], BOTH[:1], "'000' in 'a.csv' and '059' in 'b.csv'"),
-        ([A.rename_axis("who"), B.rename_axis("who")[::-1]], BOTH[:1], "both have the column 'who'"),
+        ([A.rename_axis("who"), B.rename_axis("who")[::-1]], BOTH[:1], "'who' of 'a.csv' counts the rows"),
         (
             [A, B, A[["a0"]].rename(str.__len__)[:1]],
             [*BOTH, "dataset.labels=c.csv"],

@@ -22,6 +22,7 @@ LAYERS = [
     "data",
     "training",
     "models",
+    "inference",
     "tasks",
     "runs",
     "reports",

@@ -1,5 +1,6 @@
 """What the command line makes of a finished run's record."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,9 +11,11 @@ REPORT = "report.html"
 
 
 def summary(record: Record) -> Iterator[str]:
+    examples = record["examples"] or {}
+    if not sys.stdout.isatty():  # a terminal has just shown them, in the log
+        yield from examples.get("notes", [])
     for name, value in record["metrics"].items():
         yield f"{name:<28}{value:>10.{0 if name.startswith('n_') else 4}f}"
-    examples = record["examples"] or {}
     for query, by_language in examples.get("nearest", {}).items():
         for language, words in by_language.items():
             yield f"{f'{query} ({language})':<27} {', '.join(words)}"
@@ -22,7 +25,6 @@ def summary(record: Record) -> Iterator[str]:
         yield examples["note"]
     if "remark" in examples:
         yield f"Measured with: {examples['remark']}"
-    yield from examples.get("notes", [])
     if examples.get("adapted"):
         yield "Chosen from the data: " + " ".join(f"model.{name}={to}" for name, to in examples["adapted"].items())
     if "files" in examples:
@@ -30,10 +32,14 @@ def summary(record: Record) -> Iterator[str]:
 
 
 def write_report(record: Record, folder: Path) -> None:
-    if _has_report(record) and not (folder / REPORT).exists():
+    if _has_report(record) and not _is_whole(folder / REPORT):
         from corrnet_lab.reports.own.page import page  # matplotlib takes a second to import
 
         write_atomically(folder / REPORT, page(record))
+
+
+def _is_whole(report: Path) -> bool:
+    return report.is_file() and report.read_bytes().rstrip().endswith(b"</html>")
 
 
 def _has_report(record: Record) -> bool:

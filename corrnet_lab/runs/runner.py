@@ -23,6 +23,8 @@ def run(plan: Plan) -> Record:
     if record := store.stored_record(plan):
         device = (record["fit"]["recipe"] or {}).get("device", "cpu")
         log.info("This run is already in the store; it was fitted on the %s.", "GPU" if device == "cuda" else "CPU")
+        for note in (record["examples"] or {}).get("notes", []):
+            log.info("%s", note)
         return record
     model, task = build(plan.config["model"]), build(plan.config["task"])
     model.check_params()
@@ -36,7 +38,7 @@ def run(plan: Plan) -> Record:
 def _compute(plan: Plan, model: Any, task: Any) -> Record:
     data = build(plan.config["dataset"]).load()
     task.check_data(data)
-    outcome, fit, seconds = (_performed if hasattr(task, "perform") else _graded)(plan, model, task, data)
+    outcome, fit, seconds, files = (_performed if hasattr(task, "perform") else _graded)(plan, model, task, data)
     metrics = {name: float(value) for name, value in outcome[0].items()}
     for name, value in metrics.items():
         if not math.isfinite(value):
@@ -52,24 +54,24 @@ def _compute(plan: Plan, model: Any, task: Any) -> Record:
         "versions": library_versions(),
         "hardware": hardware(),
         "fit": {key: fit[key] for key in ("name", "recipe", "versions", "hardware")},
-    }
+    } | ({"file_sizes": {name: (store.run_folder(plan) / name).stat().st_size for name in files}} if files else {})
 
 
-def _graded(plan: Plan, model: Any, task: Any, data: Data) -> tuple[Any, Record, float]:
-    """The metrics with the examples, the account of the fit, and the seconds that the rest took."""
+def _graded(plan: Plan, model: Any, task: Any, data: Data) -> tuple[Any, Record, float, list[str]]:
+    """The metrics with the examples, the account of the fit, the seconds that the rest took, and the files written."""
     model, fit = _fitted(plan, model, data)
     started = time.perf_counter()
     outcome = task.grade(model, data)
-    for name, text in task.files(model, data).items():
+    for name, text in (files := task.files(model, data)).items():
         write_atomically(store.run_folder(plan) / name, text)
-    return outcome, fit, time.perf_counter() - started
+    return outcome, fit, time.perf_counter() - started, list(files)
 
 
-def _performed(plan: Plan, model: Any, job: Any, data: Data) -> tuple[Any, Record, float]:
+def _performed(plan: Plan, model: Any, job: Any, data: Data) -> tuple[Any, Record, float, list[str]]:
     started = time.perf_counter()
     outcome = job.perform(model, data, store.run_folder(plan))
     fit = _account(plan.run_name, outcome.fit_seconds, outcome.recipe)
-    return outcome, fit, time.perf_counter() - started - outcome.fit_seconds
+    return outcome, fit, max(0.0, time.perf_counter() - started - outcome.fit_seconds), outcome.examples["files"]
 
 
 def _account(name: str, seconds: float, recipe: dict[str, Any] | None) -> Record:

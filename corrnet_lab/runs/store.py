@@ -26,12 +26,12 @@ def record_path(plan: Plan) -> Path:
 
 
 def stored_record(plan: Plan) -> Record | None:
-    """A record is written last and in one step, so reading one needs no lock. It must have its files."""
+    """A record is written last and in one step, so reading one needs no lock. It must have its files, whole."""
     if not record_path(plan).exists():
         return None
     record = read_record(record_path(plan))
-    files = (record.get("examples") or {}).get("files", [])
-    return record if all((run_folder(plan) / name).exists() for name in files) else None
+    sizes = {run_folder(plan) / name: size for name, size in record.get("file_sizes", {}).items()}
+    return record if all(path.is_file() and path.stat().st_size >= size for path, size in sizes.items()) else None
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def sole_writer(plan: Plan, folder: Path) -> Iterator[None]:
         log.info("Waiting for another process, which is computing %s.", folder.name)
         lock.acquire()
     try:
-        for leftover in folder.glob(".*.partial"):
+        for leftover in folder.rglob(".*.partial"):
             leftover.unlink()
         yield
     finally:

@@ -34,7 +34,7 @@ def page(record: Record) -> str:
 def _plots(found: dict[str, Any], colours: list[str]) -> dict[str, str]:
     points, plots = np.array(found["points"]["views"]), {}
     if "components" in found:
-        plots["correlations"] = correlations_plot(found["components"])
+        plots["correlations"] = correlations_plot(found["components"], found["level"])
         across = [
             (*points[:2, :, n - 1], f"View 1, component {n}", f"View 2, component {n}")
             for n in range(1, points.shape[2] + 1)

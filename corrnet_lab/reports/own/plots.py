@@ -13,13 +13,11 @@ COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#0
 GREY = "#b4b4b4"
 
 
-def correlations_plot(components: dict[str, Any]) -> str:
+def correlations_plot(components: dict[str, Any], level: float) -> str:
     figure, (axes,) = _figure(1, 7.5, 3)
-    numbers, found = np.arange(len(components["held_out"])) + 1, np.array(components["p_values"]) <= components["level"]
+    numbers, found = np.arange(len(components["held_out"])) + 1, np.array(components["p_values"]) <= level
     axes.bar(numbers, components["held_out"], color=np.where(found, COLOURS[0], GREY))
     axes.plot(numbers, components["training"], "_", color="black", markersize=8, label="training rows")
-    if components["threshold"] < 1:
-        axes.axhline(components["threshold"], color=COLOURS[4], linestyle="--", linewidth=1, label="reached by chance")
     axes.axhline(0, color="black", linewidth=0.6)
     axes.set(xlabel="Component", ylabel="Correlation", xlim=(0.4, len(numbers) + 0.6))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -11,16 +11,17 @@ import numpy as np
 from sklearn.base import clone
 
 from corrnet_lab.checks import AUTO
-from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.inference.design import design_of
+from corrnet_lab.inference.study import Study, study_of
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.concatenation import Concatenation
 from corrnet_lab.models.kernel.base import KernelModel
 from corrnet_lab.models.linear.cca import CCA
 from corrnet_lab.models.projection import AUTO_COMPONENTS
-from corrnet_lab.models.views import Views, as_list
+from corrnet_lab.models.views import as_list, check_list
 from corrnet_lab.numerics.blocks import limited
 from corrnet_lab.tasks.own.components import Components, codes_of, mean_correlations
-from corrnet_lab.tasks.own.sample import Sample
+from corrnet_lab.tasks.own.sample import Sample, sample_of
 from corrnet_lab.tasks.ranking import retrieve
 
 ADAPTED = ["n_components", "hidden", "n_features", "batch_size", "epochs", "reg"]
@@ -44,30 +45,44 @@ MATCHING_TOLERANCE = 0.01
 def adapt(model: Any, views: Any, groups: Any = None, *, impute: str | None = None) -> Any:
     """An unfitted copy of `model` whose size, batches, epochs and ridge suit these training `views`.
 
-    A setting that differs from its default is kept. Rows with the same entry in `groups` are held out together.
+    A setting that was given is kept. Rows with the same entry in `groups` are held out together.
     """
     model.check_params()
-    paired = Views(as_list(views))
-    numbers = np.arange(paired.shape[0]) if groups is None else np.unique(groups, return_inverse=True)[1]
-    if numbers.shape != paired.shape:
-        raise CorrNetLabError(f"groups needs one entry for each of the {paired.shape[0]:,} rows; got {numbers.shape}.")
-    return clone(model).set_params(**chosen_settings(model, Sample(paired.views, numbers, impute=impute), ADAPTED))
+    sample = sample_of(views, design_of(study_for(model, views, groups)), impute)
+    return clone(model).set_params(**chosen_settings(model, sample))
 
 
-def chosen_settings(model: Any, sample: Sample, names: Collection[str]) -> dict[str, Any]:
-    """Values for those of `names` that `model` has, and leaves at their defaults."""
+def study_for(model: Any, views: Any, groups: Any = None, **stated: Any) -> Study:
+    """A third view that only guides the training is not compared with the others."""
+    check_list(views := as_list(views), model.n_fit_views or 2, model.n_fit_views)
+    condition = views[2] if model.removes_condition else None
+    return study_of(views, groups, n_compared=model.n_encoded and 2, condition=condition, **stated)
+
+
+def chosen_settings(model: Any, sample: Sample, names: Collection[str] | None = None) -> dict[str, Any]:
+    """Values for the settings that `model` leaves unset or, of `names`, at their defaults."""
     if isinstance(model, Concatenation):
         parts = {"first": model.first, "second": model.second}
         inner = {key: chosen_settings(part, sample.seen_by(part), names) for key, part in parts.items()}
         return {f"{key}__{name}": value for key, own in inner.items() for name, value in own.items()}
-    own, defaults = model.get_params(), type(model)().get_params()
-    free = [name for name in names if name in own and np.array_equal(own[name], defaults[name])]
-    chosen = {name: value for name, value in _sizes(model, sample).items() if name in free}
-    sized = clone(model).set_params(**chosen)
+    sized = clone(model).set_params(**(chosen := chosen_sizes(model, sample, names)))
     for name, values in _candidates(sized, sample).items():
-        if name in free:
+        if name in _free(model, names):
             chosen[name] = _best(sized, sample, name, values)
     return chosen
+
+
+def chosen_sizes(model: Any, sample: Sample, names: Collection[str] | None) -> dict[str, Any]:
+    """Those of `chosen_settings` that take no fit."""
+    free = _free(model, names)
+    return {name: value for name, value in _sizes(model, sample).items() if name in free}
+
+
+def _free(model: Any, names: Collection[str] | None) -> list[str]:
+    if names is None:
+        return [name for name in ADAPTED if name in model.unset_params()]
+    own, defaults = model.get_params(), type(model)().get_params()
+    return [name for name in names if name in own and np.array_equal(own[name], defaults[name])]
 
 
 @contextmanager
@@ -78,10 +93,9 @@ def low_rank_allowed() -> Iterator[None]:
 
 
 def _sizes(model: Any, sample: Sample) -> dict[str, Any]:
-    narrowest = min(np.shape(view)[1] for view in sample.views[: model.n_encoded])
-    sizes: dict[str, Any] = {
-        "n_components": max(1, min(AUTO_COMPONENTS, narrowest, sample.n_rows // ROWS_PER_COMPONENT))
-    }
+    # A component needs two views, so a third that is narrow does not limit them.
+    width = sorted(np.shape(view)[1] for view in sample.views[: model.n_encoded])[-2:][0]
+    sizes: dict[str, Any] = {"n_components": max(1, min(AUTO_COMPONENTS, width, sample.n_rows // ROWS_PER_COMPONENT))}
     if hasattr(model, "n_features"):
         sizes["n_features"] = min(model.n_features, FEATURES_PER_ROW * sample.n_rows)
     if hasattr(model, "hidden"):

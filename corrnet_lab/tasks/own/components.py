@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from corrnet_lab.checks import AUTO
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.projection import AUTO_COMPONENTS, CanonicalProjection
 from corrnet_lab.models.scaling import moments_of, standardize
 from corrnet_lab.numerics.blocks import dense, limited
 from corrnet_lab.numerics.canonical import solve_shared
-from corrnet_lab.numerics.columns import unit_correlations
+from corrnet_lab.numerics.columns import reciprocal, standardized, unit_correlations
 from corrnet_lab.tasks.own.sample import Sample
 
 TRAINING_ROWS = 50_000
@@ -21,8 +22,9 @@ def codes_of(model: MultiViewModel, views: list[Any]) -> list[np.ndarray]:
 
 
 def is_ordered(model: MultiViewModel) -> bool:
-    """Whether its codes are canonical components already."""
-    return isinstance(model, CanonicalProjection) and not model.aligns_outputs
+    """Whether its codes are canonical components already, or have no second view that could order them."""
+    canonical = isinstance(model, CanonicalProjection) and (not model.aligns_outputs or model.weighting != AUTO)
+    return canonical or model.n_encoded == 1
 
 
 def mean_correlations(codes: list[np.ndarray]) -> np.ndarray:
@@ -44,7 +46,7 @@ class Components:
         self.means = [own.mean(axis=0, dtype=np.float64) for own in codes]
         self.slopes: list[np.ndarray] = []
         if model.removes_condition:
-            self.condition_moments = moments_of([condition := self._condition(views)])
+            self.condition_moments = moments_of([condition := self.condition(views)])
             given = standardize(condition, self.condition_moments)
             self.slopes = [np.linalg.lstsq(given, own)[0] for own in self.centred(codes)]
         self.weights = self._rotations(self.residuals(codes, views))
@@ -54,24 +56,37 @@ class Components:
 
     def of(self, views: list[Any], codes: list[np.ndarray] | None = None) -> list[np.ndarray]:
         residuals = self.residuals(codes or codes_of(self.model, views), views)
-        return [own @ weights for own, weights in zip(residuals, self.weights, strict=True)]
+        return [own[:, : None if is_ordered(self.model) else AUTO_COMPONENTS] for own in self._rotated(residuals)]
+
+    def embedded(self, codes: list[np.ndarray]) -> list[np.ndarray]:
+        """What the `embedding_model` makes of the same rows, less its training means."""
+        return self._rotated(self.centred(codes))
+
+    def embedding_model(self) -> MultiViewModel:
+        """The model whose codes are the components."""
+        return self.model if is_ordered(self.model) else self.model.rotated(self.means, self.weights)
 
     def residuals(self, codes: list[np.ndarray], views: list[Any]) -> list[np.ndarray]:
         if not self.slopes:
             return self.centred(codes)
-        given = standardize(self._condition(views), self.condition_moments)
+        given = standardize(self.condition(views), self.condition_moments)
         return [own - given @ slopes for own, slopes in zip(self.centred(codes), self.slopes, strict=True)]
+
+    def _rotated(self, codes: list[np.ndarray]) -> list[np.ndarray]:
+        return [own @ weights for own, weights in zip(codes, self.weights, strict=True)]
 
     def _rotations(self, codes: list[np.ndarray]) -> list[np.ndarray]:
         n_rows, width = codes[0].shape
         if is_ordered(self.model):
             return [np.eye(width)] * len(codes)
-        size = min(width, AUTO_COMPONENTS)
-        if len(codes) == 1:
-            return [np.eye(width, size)]
         # A ridge of one row's share for each unit keeps faint directions from fitting the training rows by chance.
-        weights = solve_shared(codes, width / n_rows, False, size).weights
-        return [np.pad(own, [(0, 0), (0, size - own.shape[1])]) for own in weights]
+        weights = solve_shared(codes, width / n_rows, False, width).weights
+        # A component keeps the spread that it has among the codes, so that distances stay much as the model made them.
+        for own, turn in zip(codes, weights, strict=True):
+            components = own @ turn
+            spreads = np.linalg.norm(own.T @ standardized(components), axis=0) / (n_rows - 1)
+            turn *= spreads * reciprocal(components.std(axis=0, ddof=1))
+        return [np.pad(own, [(0, 0), (0, width - own.shape[1])]) for own in weights]
 
-    def _condition(self, views: list[Any]) -> np.ndarray:
+    def condition(self, views: list[Any]) -> np.ndarray:
         return dense(self.model.checked([None, None, views[2]])[2])

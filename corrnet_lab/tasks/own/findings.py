@@ -1,66 +1,54 @@
-"""The metrics of `task=embed`, and all that its report draws, as JSON values."""
+"""All that the report of `task=embed` draws, as JSON values."""
 
 from typing import Any
 
 import numpy as np
 
+from corrnet_lab.data.own.paired import PairedViews
+from corrnet_lab.inference.shuffling import N_PERMUTATIONS
+from corrnet_lab.inference.stages import LEVEL
+from corrnet_lab.models.views import rows_of
 from corrnet_lab.numerics.blocks import limited
-from corrnet_lab.numerics.columns import column_correlations, standardized, unit_correlations
-from corrnet_lab.tasks.correlation import effective_dimension
-from corrnet_lab.tasks.own.components import Components, is_ordered, mean_correlations
-from corrnet_lab.tasks.own.held_out import Fold
-from corrnet_lab.tasks.own.permutation import LEVEL, N_PERMUTATIONS, permutation_test
-from corrnet_lab.tasks.own.sample import Sample
+from corrnet_lab.numerics.columns import column_correlations
+from corrnet_lab.tasks.own.components import TRAINING_ROWS, codes_of
+from corrnet_lab.tasks.own.cross_validation import CrossValidation
 
 SHOWN_COMPONENTS, SHOWN_COLUMNS, SHOWN_POINTS = 4, 8, 1000
 
 
-def findings(
-    final: Components, sample: Sample, folds: list[Fold], labels: np.ndarray | None
-) -> tuple[dict[str, float], dict[str, Any]]:
-    views = sample.rows(final.rows)
-    components = final.of(views, final.training_codes)
-    # A fold has fewer rows, and so may have fewer components.
-    size = min(own.shape[1] for own in [components[0], *(fold.components[0] for fold in folds)])
-    held_out = [[own[:, :size] for own in fold.components] for fold in folds]
-    metrics = _pooled([fold.scores for fold in folds], folds)
-    metrics["effective_dimension"] = float(np.mean([effective_dimension(own) for own in final.training_codes]))
-    examples: dict[str, Any] = {
-        "held_out": {"folds": len(folds), "rows": sum(len(fold.rows) for fold in folds)},
-        "width": final.training_codes[0].shape[1],
-        "ordered": is_ordered(final.model),
-        "conditional": bool(final.slopes),
-        "loadings": _loadings(final.model, views, components),
-        "points": _points(final, sample, folds, labels, min(size, SHOWN_COMPONENTS)),
-        "loss_curve": getattr(final.model, "loss_curve_", None),
+def findings(result: CrossValidation, views: PairedViews) -> dict[str, Any]:
+    model, held = result.model, np.concatenate(result.folds)
+    training = [rows_of(view, limited(np.arange(len(views.ids)), TRAINING_ROWS)) for view in views]
+    codes, shown = codes_of(model, training), limited(np.arange(len(held)), SHOWN_POINTS)
+    parts = zip(views.tables, model.n_features_per_view_, views.unpaired, strict=True)
+    found: dict[str, Any] = {
+        "views": [
+            {"file": str(table.file)[1:-1], "columns": width, "rows": table.n_rows, "unpaired": len(alone.ids)}
+            for table, width, alone in parts
+        ],
+        "uses_unpaired": model.uses_unpaired,
+        "adapted": {name.replace("__", "."): value for name, value in result.settings.items()},
+        "notes": [*views.notes, *result.notes],
+        "held_out": {"folds": len(result.folds), "rows": len(held)},
+        "level": LEVEL,
+        "permutations": N_PERMUTATIONS,
+        "width": codes[0].shape[1],
+        "conditional": model.removes_condition,
+        "loadings": _loadings(model, training, codes),
+        "points": {
+            "views": [own[shown, :SHOWN_COMPONENTS].round(3).tolist() for own in result.components],
+            "labels": None if views.labels is None else views.labels[held[shown]].tolist(),
+        },
+        "loss_curve": getattr(model, "loss_curve_", None),
     }
-    if len(components) > 1:
-        tested = permutation_test(held_out, [sample.groups[fold.rows] for fold in folds])
-        total = float(tested.correlations.sum())
-        leading = {"n_significant": np.sum(tested.p_values <= LEVEL), "p_value": tested.p_values.min()}
-        leading |= {"first_correlation": tested.correlations[0], "canonical_correlation": total}
-        metrics = leading | metrics | {"val_canonical_correlation": total}
-        n_train = sample.n_rows - np.mean([len(fold.rows) for fold in folds])
-        curve = _pooled([fold.curve for fold in folds], folds)
-        examples["size_curve"] = sorted([round(share * n_train), value] for share, value in curve.items())
-        examples["components"] = {
-            "held_out": tested.correlations.tolist(),
-            "training": mean_correlations(components)[:size].tolist(),
-            "p_values": tested.p_values.tolist(),
-            "threshold": tested.threshold,
-            "level": LEVEL,
-            "permutations": N_PERMUTATIONS,
+    if len(result.correlations):
+        found["size_curve"] = result.curve
+        found["components"] = {
+            "held_out": result.correlations.tolist(),
+            "training": result.training_correlations.tolist(),
+            "p_values": result.p_values.tolist(),
         }
-    return metrics, examples
-
-
-def _pooled(scores: list[dict[Any, float]], folds: list[Fold]) -> dict[Any, float]:
-    """Means over all held-out rows, of what every fold could measure."""
-    shared, weights = (
-        [name for name in scores[0] if all(name in own for own in scores)],
-        [len(fold.rows) for fold in folds],
-    )
-    return {name: float(np.average([own[name] for own in scores], weights=weights)) for name in shared}
+    return found
 
 
 def _loadings(model: Any, views: list[Any], components: list[np.ndarray]) -> list[list[list[list[Any]]]]:
@@ -74,18 +62,3 @@ def _loadings(model: Any, views: list[Any], components: list[np.ndarray]) -> lis
             [[[names[column], each[column]] for column in top] for each, top in zip(loadings, tops, strict=True)]
         )
     return found
-
-
-def _points(
-    final: Components, sample: Sample, folds: list[Fold], labels: np.ndarray | None, size: int
-) -> dict[str, Any]:
-    """Held-out rows' leading components. A fold's signs are arbitrary, so they are made the final model's."""
-    parts, rows = [], []
-    for fold in folds:
-        kept = limited(np.arange(len(fold.rows)), SHOWN_POINTS // len(folds))
-        own = [standardized(each[:, :size])[kept] for each in fold.components]
-        agreement = unit_correlations(own[0], final.of(sample.rows(fold.rows[kept]))[0][:, :size])
-        parts.append(np.array(own) * np.where(agreement < 0, -1, 1))
-        rows.append(fold.rows[kept])
-    shown = None if labels is None else labels[np.concatenate(rows)].tolist()
-    return {"views": np.concatenate(parts, axis=1).round(3).tolist(), "labels": shown}

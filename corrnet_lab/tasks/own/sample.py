@@ -1,22 +1,24 @@
-"""Rows to learn from, and their division into folds."""
+"""Rows to learn from."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 from sklearn.base import clone
-from sklearn.model_selection import GroupKFold
 
+from corrnet_lab.data.own.paired import PairedViews
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.inference.design import Design
+from corrnet_lab.inference.folds import folds_of
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.linear.cca import CCA
-from corrnet_lab.models.views import rows_of
+from corrnet_lab.models.views import as_list, rows_of
 from corrnet_lab.text.corpus import Corpus
 
-N_FOLDS = 5
-MIN_FOLD_ROWS = 4
-MAX_FOLD_ROWS = 10_000
 MIN_WORD_COUNT = 2
 
 
@@ -24,7 +26,7 @@ MIN_WORD_COUNT = 2
 class Sample:
     """Paired `views` with a group number for each row. A row that has no group is one by itself.
 
-    `unpaired` has, for each view, further rows and their groups.
+    `unpaired` has, for each view, further rows and their groups. The rows of a `series` are in its order.
     """
 
     views: list[Any]
@@ -32,6 +34,7 @@ class Sample:
     unpaired: list[tuple[Any, np.ndarray]] | None = None
     impute: str | None = None
     max_words: int | None = None
+    series: bool = False
 
     @property
     def n_rows(self) -> int:
@@ -59,31 +62,30 @@ class Sample:
         return replace(self, views=model.own_views(self.views), unpaired=None)
 
     def thinned(self, n_rows: int) -> Self:
-        rows = np.sort(np.random.RandomState(0).permutation(self.n_rows)[:n_rows])
+        return self.part(np.sort(np.random.RandomState(0).permutation(self.n_rows)[:n_rows]))
+
+    def part(self, rows: np.ndarray) -> Self:
         return replace(self, views=self.rows(rows), groups=self.groups[rows])
 
-    def folds(self) -> list[np.ndarray]:
-        """The rows of each. They depend on no seed, so that all models meet the same ones."""
-        numbers = np.unique(self.groups, return_inverse=True)[1]
-        if (n_folds := min(N_FOLDS, numbers.max() + 1, self.n_rows // MIN_FOLD_ROWS)) < 2:
-            return []
-        # Shuffling the groups' names, and not the folds, keeps the folds' sizes even.
-        shuffled = np.random.RandomState(0).permutation(numbers.max() + 1)[numbers]
-        if numbers.max() + 1 == self.n_rows:
-            return [np.flatnonzero(shuffled % n_folds == fold) for fold in range(n_folds)]
-        folds = [rows for _, rows in GroupKFold(n_folds).split(shuffled, groups=shuffled)]
-        return [rows for rows in folds if MIN_FOLD_ROWS <= len(rows) <= self.n_rows - MIN_FOLD_ROWS]
+    def folds(self, labels: np.ndarray | None = None) -> list[np.ndarray]:
+        return folds_of(self.groups, labels, self.series)
 
-    def fitted(self, model: Any) -> MultiViewModel:
+    def fitted(self, model: Any, checkpoint: Path | None = None) -> MultiViewModel:
         """A fitted copy. Vocabularies, fill values and scales all come from these rows alone."""
-        unpaired = [rows for rows, _ in self.unpaired] if self.unpaired and model.uses_unpaired else None
-        return clone(model).fit(self._trimmed_views(), unpaired=unpaired, impute=self.impute)
+        unpaired = self._unpaired_for(model)
+        return clone(model).fit(self._trimmed_views(), unpaired=unpaired, impute=self.impute, checkpoint=checkpoint)
 
     def fits(self, model: Any, name: str, values: Sequence[float]) -> Iterator[MultiViewModel]:
         """One for each value of a setting, made when it is asked for."""
         if name == "reg" and isinstance(model, CCA):
             return model.ridge_path(self._trimmed_views(), values, impute=self.impute)
         return (self.fitted(clone(model).set_params(**{name: value})) for value in values)
+
+    def check_size(self, model: MultiViewModel) -> None:
+        model.check_size(self._trimmed_views(), self._unpaired_for(model))
+
+    def _unpaired_for(self, model: MultiViewModel) -> list[Any] | None:
+        return [rows for rows, _ in self.unpaired] if self.unpaired and model.uses_unpaired else None
 
     def _trimmed_views(self) -> list[Any]:
         return [self._trimmed(view) if isinstance(view, Corpus) else view for view in self.views]
@@ -94,3 +96,25 @@ class Sample:
         if not (trimmed := corpus.frequent(self.max_words, MIN_WORD_COUNT)).words:
             raise CorrNetLabError(f"No word of a text view occurs twice in its {corpus.shape[0]:,} training lines.")
         return trimmed
+
+
+def sample_of(views: Any, design: Design, impute: str | None) -> Sample:
+    """The rows in the design's order. Views from `read_views` bring their unpaired rows and their settings."""
+    ordered = [_in_order(view, design.rows) for view in as_list(views)]
+    sample = Sample(ordered, design.groups, impute=impute, series=design.stretches)
+    if not isinstance(views, PairedViews) or len(views.ids) != len(design.rows):
+        return sample
+    numbers = {} if views.groups is None else dict(zip(views.groups[design.rows], design.groups, strict=True))
+    unpaired = []
+    for alone in views.unpaired:
+        rows = np.argsort(alone.ids)
+        names = [None] * len(rows) if alone.groups is None else alone.groups[rows]
+        unpaired.append((_in_order(alone.view, rows), np.array([numbers.get(name, -1) for name in names], int)))
+    settings = views.settings
+    return replace(sample, unpaired=unpaired, impute=impute or settings.impute, max_words=settings.max_words)
+
+
+def _in_order(view: Any, rows: np.ndarray) -> Any:
+    view = view.tocsr() if sparse.issparse(view) else view
+    view = view if np.array_equal(rows, np.arange(len(rows))) else rows_of(view, rows)
+    return view.reset_index(drop=True) if isinstance(view, pd.DataFrame) else view

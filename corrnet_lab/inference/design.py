@@ -1,0 +1,102 @@
+"""How the rows depend on each other, as the user states it and as the data shows it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from corrnet_lab.inference.gaps import gap_strata
+from corrnet_lab.inference.ordering import Arrangement, arrangement_of, order_within_groups
+from corrnet_lab.inference.repeats import exact_repeats, linked, near_repeats
+from corrnet_lab.inference.study import Study
+
+
+@dataclass(frozen=True)
+class Design:
+    """The study's `rows` in the order of the analysis, with the group and any stratum of each.
+
+    A row that has no group is one by itself. In a `series`, each group resembles the one before it. With
+    `series_within`, each row resembles the one before it in its group. `stretches` keeps neighbours in one fold.
+    """
+
+    rows: np.ndarray
+    groups: np.ndarray
+    strata: np.ndarray | None = None
+    series: bool = False
+    series_within: bool = False
+    stretches: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def in_order(self) -> bool:
+        return self.series or self.series_within
+
+    def part(self, places: np.ndarray) -> Self:
+        strata = None if self.strata is None else self.strata[places]
+        return replace(self, rows=self.rows[places], groups=self.groups[places], strata=strata)
+
+
+def design_of(study: Study) -> Design:
+    groups, notes = _groups(study)
+    order, found = _arranged(study, groups)
+    notes += [found.note] if found.note else []
+    if has_runs := found.runs is not None:
+        groups = linked([groups, found.runs])
+        found = arrangement_of(study.matrices, order, groups, study.labels)
+    within = None
+    if study.serial is not False and (study.groups is not None or has_runs):
+        within = order_within_groups(study.matrices, [order] if found.series or has_runs else study.orders, groups)
+        within = order if within is None and study.states_a_series else within
+    stretches = found.series and (study.states_a_series or not found.faint)
+    if found.series or within is not None:
+        notes.append(_series_note(study, found, stretches))
+    if (strata := gap_strata(study.matrices)) is not None:
+        notes.append("Several views have missing values, so the tests compare only rows that have like gaps.")
+    order = order if within is None else within
+    return Design(
+        order,
+        pd.factorize(groups[order])[0],
+        None if strata is None else strata[order],
+        found.series,
+        within is not None,
+        stretches,
+        notes or ["The rows are taken as independent: no order, repeats or shared gaps were found."],
+    )
+
+
+def _groups(study: Study) -> tuple[np.ndarray, list[str]]:
+    repeats, notes = exact_repeats(study.matrices), []
+    if (stated := study.time if study.groups is None else study.groups) is None:
+        repeats = near_repeats(study.matrices, repeats)
+    elif (count := stated.max() + 1) < len(stated):
+        notes.append(f"The rows form {count:,} groups{', one for each time' * (study.groups is None)}.")
+    if n_repeats := len(repeats) - repeats.max() - 1:
+        notes.append(f"{n_repeats:,} of the rows repeat others, exactly or nearly, and are grouped with those.")
+    if notes:
+        notes[-1] += " No fold divides a group, and the tests exchange whole groups."
+    return repeats if stated is None else linked([stated, repeats]), notes
+
+
+def _arranged(study: Study, groups: np.ndarray) -> tuple[np.ndarray, Arrangement]:
+    if study.serial is False:
+        return study.orders[0], Arrangement(note="The rows are no series, as stated.")
+    if study.groups is None and study.time is not None:
+        return study.orders[0], Arrangement(series=True)
+    found = [(order, arrangement_of(study.matrices, order, groups, study.labels)) for order in study.orders]
+    order, most = max(found, key=lambda pair: pair[1].weight)
+    if study.serial is True and not most.series:
+        return study.stated_order, Arrangement(series=study.groups is None)
+    return order if most.series or most.runs is not None else study.orders[0], most
+
+
+def _series_note(study: Study, found: Arrangement, stretches: bool) -> str:
+    if found.series and not stretches:
+        return "The rows are in an order in which neighbours are slightly alike. The tests allow for that."
+    return (
+        f"{'The' if found.series else 'Within each group, the'} rows are in order, "
+        + ("as stated. " if study.states_a_series else "and each resembles the one before it, as in a time series. ")
+        + "The folds keep neighbours together. " * stretches
+        + "The tests ask whether the views change together; a shared trend or season does not count."
+        + " If the rows are only sorted, set serial to false." * (not study.states_a_series)
+    )

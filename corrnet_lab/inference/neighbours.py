@@ -1,0 +1,80 @@
+"""Whether each row resembles the one before it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import fft, special, stats
+
+from corrnet_lab.inference.tables import group_means, row_axes
+from corrnet_lab.numerics.columns import standardized
+
+LEADING_AXES, SLOWEST = 10, 2
+# Standard scores. Only what two views both have can look like a link between them.
+CLEAR, LIKELY, POSSIBLE = 3.4, 2.6, 1.0
+
+
+def in_two_views(scores: Sequence[float]) -> bool:
+    *_, second, first = sorted(scores)
+    return second > LIKELY or (first > CLEAR and second > POSSIBLE)
+
+
+def likeness(table: np.ndarray, known: np.ndarray | None = None) -> float:
+    """A standard score for the autocorrelation at lag 1: in all columns together, or in the one that has most.
+
+    `table` has standard scores. What the orthonormal columns of `known` explain does not count.
+    """
+    known = np.full((len(table), 1), len(table) ** -0.5) if known is None else known
+    left = table - known @ (known.T @ table)
+    return _likeness(left, np.sum(known[1:] * known[:-1]) / (len(table) - known.shape[1]))
+
+
+def likeness_within(table: np.ndarray, classes: np.ndarray) -> float:
+    """That of neighbours, apart from their classes' means."""
+    sizes, same = np.bincount(classes), classes[1:] == classes[:-1]
+    bias = np.sum(same / sizes[classes[1:]]) / max(1, len(classes) - len(sizes))
+    return _likeness(table - group_means(table, classes)[classes], bias)
+
+
+def remains(tables: list[np.ndarray], classes: np.ndarray, sign: int = 1) -> bool:
+    """Whether neighbours are still alike in two views, or with a `sign` of -1 unlike, given their classes."""
+    return in_two_views([sign * likeness_within(table, classes) for table in tables])
+
+
+def drift(table: np.ndarray) -> float:
+    """A standard score for the slowest changes. A trend that hardly shows between neighbours still adds up."""
+    if not (table := table[:, table.any(axis=0)]).size:
+        return 0.0
+    axes, values = row_axes(table)
+    slow = np.square(fft.dct(_ranks(table, axes), axis=0, norm="ortho")[1 : 1 + SLOWEST]).sum(axis=0)
+    total, n_independent = np.square(fft.dct(table, axis=0, norm="ortho")[1 : 1 + SLOWEST]).sum(), _count(values)
+    together = stats.chi2.sf(total / values.sum() * (len(table) - 1) * n_independent, SLOWEST * n_independent)
+    # Three times the smaller p-value, since the likeness is a third chance.
+    return float(
+        stats.norm.isf(np.clip(3 * min(together, stats.chi2.sf(slow.max(), SLOWEST) * len(slow)), 1e-300, 0.5))
+    )
+
+
+def _count(eigenvalues: np.ndarray) -> float:
+    return float(eigenvalues.sum() ** 2 / np.square(eigenvalues).sum())
+
+
+def _ranks(table: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """Of the leading axes and the columns, but for those that are mostly one value, whose ranks are far from normal."""
+    varied = np.mean(table == np.median(table, axis=0), axis=0) < 0.7
+    return standardized(stats.rankdata(np.hstack([table[:, varied], axes[:, :LEADING_AXES]]), axis=0))
+
+
+def _likeness(left: np.ndarray, bias: float) -> float:
+    """Taking out fitted values lowers the autocorrelation of independent rows by `bias`."""
+    n_rows, left = len(left), left[:, left.std(axis=0) > 1e-6]
+    if not left.size:
+        return 0.0
+    axes, values = row_axes(left)
+    own = np.einsum("ij,ij->i", left, left)
+    spread = np.sqrt(max(np.square(values).sum() - own @ own - own.sum() ** 2 / n_rows**2, 1e-9) / n_rows)
+    together = (np.sum(left[1:] * left[:-1]) + bias * own.sum()) / spread
+    ranks = _ranks(left, axes)
+    alone = (np.einsum("ij,ij->j", ranks[1:], ranks[:-1]) / (n_rows - 1) + bias) * np.sqrt(n_rows)
+    most = alone[np.abs(alone).argmax()]
+    allowing_for_all = -special.ndtri_exp(min(np.log(0.5), special.log_ndtr(-abs(most)) + np.log(len(alone))))
+    return float(max(together, np.sign(most) * allowing_for_all, key=abs))

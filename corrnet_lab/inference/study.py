@@ -1,0 +1,118 @@
+"""Paired views, with all that the user says about their rows."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
+from corrnet_lab.data.own.paired import PairedViews
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.views import as_list, as_numbers, check_list, check_paired
+from corrnet_lab.numerics.blocks import Matrix, first_entry
+from corrnet_lab.text.corpus import Corpus
+
+MIN_ROWS = 4
+
+
+@dataclass(frozen=True)
+class Study:
+    """`matrices` keep their gaps. `groups` and `time` number their distinct values, and "" is no label.
+
+    `orders` lists the orders in which the rows might be a series. The first does not depend on how any file is sorted.
+    """
+
+    matrices: list[Matrix]
+    condition: Matrix | None
+    groups: np.ndarray | None
+    labels: np.ndarray | None
+    time: np.ndarray | None
+    serial: bool | str
+    orders: list[np.ndarray]
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.orders[0])
+
+    @property
+    def states_a_series(self) -> bool:
+        return self.serial is True or (self.serial == AUTO and self.time is not None)
+
+    @property
+    def stated_order(self) -> np.ndarray:
+        return self.orders[0] if self.time is not None else np.arange(self.n_rows)
+
+
+def study_of(
+    views: Any,
+    groups: Any = None,
+    labels: Any = None,
+    time: Any = None,
+    serial: bool | str = AUTO,
+    n_compared: int | None = None,
+    condition: Any = None,
+) -> Study:
+    """What is not given comes from `read_views`, if the views do. Only the first `n_compared` views count."""
+    checks.one_of("serial", serial, AUTO, True, False)
+    check_list(views := as_list(views), 2, None)
+    named = {f"views[{index}]": view for index, view in enumerate(views[:n_compared])}
+    named |= {} if condition is None else {"condition": condition}
+    matrices = [_matrix(view, name) for name, view in named.items()]
+    check_paired(list(named.values()), matrices, MIN_ROWS)
+    n_rows, sides = matrices[0].shape[0], {"groups": groups, "labels": labels, "time": time}
+    orders = [np.arange(n_rows)]
+    if isinstance(views, PairedViews) and len(views.ids) == n_rows:
+        sides = {name: getattr(views, name) if given is None else given for name, given in sides.items()}
+        serial, orders = views.settings.serial if serial == AUTO else serial, _orders(views)
+    groups, labels, time = (_column(name, values, n_rows) for name, values in sides.items())
+    if time is not None:
+        time = np.unique(_comparable(time), return_inverse=True)[1]
+        orders = [orders[0][np.argsort(time[orders[0]], kind="stable")]]
+    if groups is not None:
+        groups = pd.factorize(groups, sort=groups.dtype != object)[0]
+    if labels is not None:
+        labels = np.where(pd.isna(labels), "", labels.astype(str)).astype(object)
+    condition = None if condition is None else matrices.pop()
+    return Study(matrices, condition, groups, labels, time, serial, orders)
+
+
+def _matrix(view: Any, name: str) -> Matrix:
+    if view is None:
+        raise CorrNetLabError(f"{name} is None, but this needs every view.")
+    matrix = view.bags() if isinstance(view, Corpus) else as_numbers(view, name)
+    if place := first_entry(matrix, np.isinf):
+        raise CorrNetLabError(f"{name} is infinite in row {place[0]}, column {place[1]}. Correct it or drop the row.")
+    return matrix
+
+
+def _column(name: str, values: Any, n_rows: int) -> np.ndarray | None:
+    if values is None:
+        return None
+    if (column := np.asarray(values)).shape != (n_rows,):
+        raise CorrNetLabError(f"{name} needs one entry for each of the {n_rows:,} rows; got {column.shape}.")
+    if name != "labels" and (lacking := pd.isna(column)).any():
+        raise CorrNetLabError(f"{name} has no value for row {lacking.argmax()}. Every row needs one.")
+    return column
+
+
+def _comparable(time: np.ndarray) -> np.ndarray:
+    if time.dtype.kind not in "OUS":
+        return time
+    for read in (pd.to_numeric, partial(pd.to_datetime, format="ISO8601", utc=True)):
+        if (values := read(pd.Series(time), errors="coerce")).notna().all():
+            return values.rank().to_numpy()
+    raise CorrNetLabError(f"time needs numbers, or dates such as 2024-12-31; got {time[values.isna().argmax()]!r}.")
+
+
+def _orders(paired: PairedViews) -> list[np.ndarray]:
+    """By id, with s9 before s10, and as each file has them."""
+    orders = [np.argsort(paired.ids)]
+    if not isinstance(paired.ids, pd.RangeIndex) and paired.ids.dtype.kind not in "iu":
+        orders = [orders[0][np.argsort(paired.ids.str.len().to_numpy()[orders[0]], kind="stable")]]
+    for order in map(np.argsort, paired.file_rows):
+        if not any(np.array_equal(order, known) or np.array_equal(order, known[::-1]) for known in orders):
+            orders.append(order)
+    return orders
