@@ -34,8 +34,7 @@ def encoding_of(path: Path, candidates: Sequence[str] = ENCODINGS) -> str:
     from charset_normalizer import from_bytes
 
     with open_bytes(path) as file, decoding(str(path)):
-        stretches = iter(lambda: file.read(STRETCH_BYTES) + file.readline(), b"")
-        sample = next(filterfalse(bytes.isascii, stretches), b"")
+        sample = next(filterfalse(bytes.isascii, iter(lambda: file.read(STRETCH_BYTES), b"")), b"") + file.readline()
     # UTF-8 with a damaged byte would pass for Windows-1252, and all its other accents would be garbled.
     if len(re.findall(rb"[\xc2-\xef][\x80-\xbf]", sample)) > sample.decode(errors="replace").count("\ufffd") > 0:
         return UTF_8

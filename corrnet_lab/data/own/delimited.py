@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
-from corrnet_lab.data.own.content import Content
+from corrnet_lab.data.own.content import FIRST_BYTES, Content
 from corrnet_lab.data.own.dialect import separator_of
 from corrnet_lab.data.own.files import MARKS, SIDES, File, Files
 from corrnet_lab.data.own.layout import COMMENT, Row, find_header, footer_length, usual_width
@@ -23,6 +24,10 @@ from corrnet_lab.errors import CorrNetLabError
 SNIFFED_CELLS = 1000
 # Of numbers with three decimals, one in a thousand is whole by chance.
 MAX_WHOLE_SHARE = 0.005
+# For more, pandas takes longer to prepare each column's own marks than to read the file.
+MANY_COLUMNS = 1000
+# pandas reads `str` through Python objects, which takes three times as long.
+TEXT = pd.ArrowDtype(pyarrow.large_string())
 
 
 def read_delimited(file: File, settings: Files, all_text: bool = False) -> Sheet:
@@ -61,9 +66,10 @@ def _sheet(file: File, settings: Files, content: Content, all_text: bool) -> She
         # Only given a path does pandas read on all cores. Quotes or blank lines above the data would miscount its rows.
         above = content.data[:start]
         whole = content.mapped and not footer and (header.start < 2 or b'"' not in above)
-        source = file.path if whole else io.BytesIO(content.data[start:end])
+        source = file.path if whole else content.data[start:end]
         options = {"skiprows": header.start if whole else 0, "sep": r"\s+" if separator == " " else separator}
-        options["skipinitialspace"] = content.data.find(b" ", start) >= 0  # it is slow
+        # This option is slow, and a program that writes such spaces does so from the start.
+        options["skipinitialspace"] = b" " in content.data[start : start + FIRST_BYTES]
         frame = _frame(source, width, texts, [*MISSING, *map(str, settings.marks)], decimal=mark, **options)
         return frame.set_axis(frame.index + header.start + 1)
 
@@ -93,19 +99,26 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
     return ((list(map(str.strip, row)), reader.line_num) for row in reader)
 
 
-def _frame(source: Path | io.BytesIO, width: int, texts: set[int], gaps: list[str], **options: object) -> pd.DataFrame:
-    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        return pd.read_csv(
-            source,
-            names=range(width),
-            header=None,
-            compression=None,
-            skip_blank_lines=False,
-            dtype=dict.fromkeys(texts, "string[pyarrow]") or None,  # three times as fast as str
-            keep_default_na=False,
-            na_values={place: [""] if place in texts else gaps for place in range(width)},
-            **options,
-        )
+def _frame(source: Path | bytes, width: int, texts: set[int], gaps: list[str], **options: object) -> pd.DataFrame:
+    """In the columns `texts`, NA is a word like any other."""
+
+    def read(na_values: object) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(
+                source if isinstance(source, Path) else io.BytesIO(source),
+                names=range(width),
+                header=None,
+                compression=None,
+                skip_blank_lines=False,
+                dtype=dict.fromkeys(texts, TEXT) or None,
+                keep_default_na=False,
+                na_values=na_values,
+                **options,
+            )
+
+    if width > MANY_COLUMNS and (frame := read(gaps))[list(texts)].notna().all(axis=None):
+        return frame
+    return read({place: [""] if place in texts else gaps for place in range(width)})
 
 
 def _doubtful(frame: pd.DataFrame, separator: str) -> list[int]:

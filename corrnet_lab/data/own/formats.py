@@ -13,7 +13,8 @@ from corrnet_lab.data.own.content import Content
 from corrnet_lab.data.own.delimited import read_delimited
 from corrnet_lab.data.own.files import ALL, TABLES, WORKBOOKS, File, Files
 from corrnet_lab.data.own.gaps import check_values, empty_rows, with_marks_missing
-from corrnet_lab.data.own.ids import checked_ids
+from corrnet_lab.data.own.ids import check_ids
+from corrnet_lab.data.own.lookup import Lookup
 from corrnet_lab.data.own.names import key_of
 from corrnet_lab.data.own.numerals import is_number
 from corrnet_lab.data.own.orientation import has_features_down_the_side, turned_sheet
@@ -105,7 +106,9 @@ def _arrays(file: File, settings: Files, turned: bool) -> Table:
         ids = texts(pd.Series(np.strings.decode(stored, errors="replace") if stored.dtype.kind == "S" else stored))
         if len(ids) != matrix.shape[0]:
             raise CorrNetLabError(f"{file} has {len(ids):,} ids for {matrix.shape[0]:,} rows.")
-        checked_ids(ids, lambda row: f"{file}, row {row + 1}, column {id_names[0]!r}", pd.RangeIndex(1, len(ids) + 1))
+        check_ids(
+            Lookup(ids), lambda row: f"{file}, row {row + 1}, column {id_names[0]!r}", pd.RangeIndex(1, len(ids) + 1)
+        )
     return Table(file, matrix, ids, empty=empty)
 
 

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-import pyarrow
-from pyarrow import compute
 
 from corrnet_lab.data.own.files import File, Files
+from corrnet_lab.data.own.lookup import Lookup
 from corrnet_lab.data.own.names import counted
 from corrnet_lab.errors import CorrNetLabError
 
@@ -15,22 +14,22 @@ from corrnet_lab.errors import CorrNetLabError
 MIN_CASE_TWINS = 5
 
 
-def checked_ids(ids: pd.Index, at: Callable[[int], str], numbers: pd.Index) -> None:
-    if (blank := ids == "").any():
+def check_ids(lookup: Lookup, at: Callable[[int], str], numbers: pd.Index) -> None:
+    if (blank := (ids := lookup.texts) == "").any():
         raise CorrNetLabError(f"{at(blank.argmax())}: the id is missing.")
-    if not (np.diff(np.sort(_hashes(ids))) > 0).all() and (repeated := ids.duplicated()).any():
-        value = ids[repeated.argmax()]
+    if lookup.has_repeats():
+        value = ids[(repeated := ids.duplicated()).argmax()]
         raise CorrNetLabError(
             f"{at(repeated.argmax())}: the id {value!r} is a duplicate of row {numbers[(ids == value).argmax()]}. "
             "Each item needs one row."
         )
 
 
-def places_in(known: pd.Index, ids: pd.Index, file: File, settings: Files) -> tuple[np.ndarray, list[str]]:
-    """Each id's place among the `known` ones, or -1, and notes on any that matched in another spelling."""
-    if known.equals(ids):
+def places_in(among: Lookup, sought: Lookup, file: File, settings: Files) -> tuple[np.ndarray, list[str]]:
+    """Each id's place among the known ones, or -1, and notes on any that matched in another spelling."""
+    if (known := among.texts).equals(ids := sought.texts):
         return np.arange(len(ids)), []
-    places, notes = _exact_places(known, ids), []
+    places, notes = among.places_of(sought), []
     spellings = {
         "as another form of the number": _whole,
         "as R rewrites names": _as_in_r,
@@ -92,19 +91,3 @@ def _as_in_r(ids: pd.Index) -> pd.Index:
 
 def _folded(ids: pd.Index) -> pd.Index:
     return ids.str.lower()
-
-
-def _exact_places(known: pd.Index, ids: pd.Index) -> np.ndarray:
-    return compute.index_in(pyarrow.array(ids), pyarrow.array(known)).fill_null(-1).to_numpy().astype(int)
-
-
-def _hashes(ids: pd.Index) -> np.ndarray:
-    """A number from each id's first and last eight bytes. Sorting those is several times faster than a hash table."""
-    array = pyarrow.table({"ids": ids})["ids"].cast(pyarrow.large_string()).combine_chunks()
-    _, edges, data = array.buffers()
-    offsets = np.frombuffer(edges, np.int64, len(array) + 1, 8 * array.offset)
-    padded = np.concatenate([np.frombuffer(data, np.uint8), np.zeros(8, np.uint8)])
-    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    spare = (8 * (8 - np.diff(offsets)).clip(min=0)).astype(np.uint64)
-    first, last = words[offsets[:-1]] << spare, words[np.maximum(offsets[1:] - 8, offsets[:-1])] << spare
-    return first * np.uint64(0x9E3779B97F4A7C15) + (last ^ (last >> np.uint64(29)))

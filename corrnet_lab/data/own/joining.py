@@ -7,6 +7,7 @@ import pandas as pd
 
 from corrnet_lab.data.own.files import ALL, Files
 from corrnet_lab.data.own.ids import places_in
+from corrnet_lab.data.own.lookup import Lookup
 from corrnet_lab.data.own.positions import aligned, refuse_unnamed_ids
 from corrnet_lab.data.own.table import Table
 
@@ -35,20 +36,19 @@ class Items:
 
 def join(tables: list[Table], settings: Files) -> Items:
     """A table without ids takes those of the others, by position."""
-    named = [table.ids for table in tables if table.ids is not None]
-    if len(named) < len(tables):
+    if any(table.ids is None for table in tables):
         if settings.id_column is None and settings.keep != ALL:
             refuse_unnamed_ids(tables, settings)
         tables = aligned(tables, settings, range(len(tables)))
         known = [ids for table in tables if (ids := table.ids) is not None]
         ids = known[0] if known else tables[0].numbers
         return Items(tables, ids, [np.arange(len(ids))] * len(tables), bool(known), [])
-    ids, places, notes = named[0], [np.arange(tables[0].n_rows)], []
-    for table, own in zip(tables[1:], named[1:], strict=True):
-        found, remarks = places_in(ids, own, table.file, settings)
+    known_ids, places, notes = tables[0].lookup, [np.arange(tables[0].n_rows)], []
+    for table in tables[1:]:
+        found, remarks = places_in(known_ids, table.lookup, table.file, settings)
         if (new := found < 0).any():
-            found[new] = len(ids) + np.arange(new.sum())
-            ids = ids.append(own[new])
+            found[new] = len(known_ids.texts) + np.arange(new.sum())
+            known_ids = Lookup(known_ids.texts.append(table.lookup.texts[new]))
         places.append(found)
         notes += remarks
-    return Items(tables, ids, places, True, notes)
+    return Items(tables, known_ids.texts, places, True, notes)

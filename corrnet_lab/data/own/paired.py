@@ -9,18 +9,14 @@ import numpy as np
 import pandas as pd
 
 from corrnet_lab.data.own.copies import refuse_copied_columns
-from corrnet_lab.data.own.files import ALL, SIDES, Files
-from corrnet_lab.data.own.formats import read_source
+from corrnet_lab.data.own.files import SIDES, Files
 from corrnet_lab.data.own.ids import near_misses
 from corrnet_lab.data.own.joining import Items, join
-from corrnet_lab.data.own.names import counted, key_of, listed
-from corrnet_lab.data.own.orientation import oriented
-from corrnet_lab.data.own.per_file import of_file, owner_and_column, reading
-from corrnet_lab.data.own.sheets import Sheet
+from corrnet_lab.data.own.names import counted, listed
 from corrnet_lab.data.own.sides import side_of
 from corrnet_lab.data.own.table import Table, taken
-from corrnet_lab.data.own.tabulating import table_of
 from corrnet_lab.data.own.times import as_times
+from corrnet_lab.data.own.together import read_tables
 from corrnet_lab.errors import CorrNetLabError
 
 MIN_PAIRED = 10
@@ -78,7 +74,7 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
         name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()
     }
     files = Files(list(paths), **given)
-    items = join(_tables(files), files)
+    items = join(read_tables(files), files)
     rows = items.rows()
     complete = np.flatnonzero(in_all := (rows >= 0).all(axis=0))
     _check_enough(items, len(complete))
@@ -104,25 +100,6 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
         paired.unpaired.append(Unpaired(taken(table.view, own[alone]), items.ids[alone], groups))
     paired.notes = [*_pairing_notes(items, paired), *(note for _, notes in sides.values() for note in notes)]
     return paired
-
-
-def _tables(settings: Files) -> list[Table]:
-    if None in (files := settings.files()):
-        raise CorrNetLabError("Training needs every view; null is for task=apply.")
-    sources, tables = [], []
-    for place, file in enumerate(filter(None, files)):
-        with reading(settings, place) as own:
-            sources.append(read_source(file, own))
-    keys = {key_of(name) for source in sources if isinstance(source, Sheet) for name in source.names or []}
-    for place, source in enumerate(oriented(sources, [of_file(settings, place) for place in range(len(files))])):
-        with reading(settings, place) as own:
-            tables.append(table_of(source, own) if isinstance(source, Sheet) else source)
-    dropped = [owner_and_column(settings, name)[1] for name in settings.drop]
-    for setting, names in (("drop", dropped), ("keep", [] if settings.keep == ALL else settings.keep)):
-        for name in names:
-            if key_of(name) not in keys and not any(key_of(name) in table.keys for table in tables):
-                raise CorrNetLabError(f"No file has the column {str(name)!r}, which dataset.{setting} names.")
-    return tables
 
 
 def _labelled(view: Any, ids: pd.Index) -> Any:

@@ -56,7 +56,7 @@ def text_of(value: Any) -> str:
 
 
 def texts(column: pd.Series) -> pd.Index:
-    if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iu":
+    if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iuU":
         words = column.astype(str).fillna("").str.strip()
     else:
         words = column.astype(object).map(text_of).astype(str)

@@ -9,7 +9,7 @@ from corrnet_lab.checks import AUTO
 from corrnet_lab.data.own.columns import column_names, id_places
 from corrnet_lab.data.own.files import SEPARATORS, WORKBOOKS, File, Files
 from corrnet_lab.data.own.formats import read_sheet
-from corrnet_lab.data.own.ids import checked_ids
+from corrnet_lab.data.own.ids import check_ids
 from corrnet_lab.data.own.joining import Items
 from corrnet_lab.data.own.names import INDEX, listed, places_of
 from corrnet_lab.data.own.numerals import is_number
@@ -58,7 +58,7 @@ def _table(sheet: Sheet, column: str | None, items: Items, settings: Files) -> T
     if id_place is not None:
         table.ids, numbers = texts(frame[id_place]), frame.index.delete(blank)
         table = table.without(blank)
-        checked_ids(table.ids, lambda row: f"{file}, {sheet.at(numbers[row], names[id_place])}", numbers)
+        check_ids(table.lookup, lambda row: f"{file}, {sheet.at(numbers[row], names[id_place])}", numbers)
     return table
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 from corrnet_lab.data.own.files import File, Files
 from corrnet_lab.data.own.ids import places_in
 from corrnet_lab.data.own.joining import Items
+from corrnet_lab.data.own.lookup import Lookup
 from corrnet_lab.data.own.names import key_of, listed
 from corrnet_lab.data.own.numerals import UNKNOWN
 from corrnet_lab.data.own.per_file import of_file, reading
@@ -79,7 +80,7 @@ def _from_file(file: File, place: int, items: Items, settings: Files) -> tuple[n
         views = [Table(t.file, t.view, t.ids, row_labels=t.row_labels) for t in items.tables]
         values = aligned([side, *views], settings, [place, *range(len(views))])[0].view
         return items.places[0], pd.Index(values), side.notes
-    places, notes = places_in(items.ids.astype(str), side.ids, file, settings)
+    places, notes = places_in(Lookup(items.ids.astype(str)), side.lookup, file, settings)
     if (places < 0).all():
         raise CorrNetLabError(f"{file} has none of the views' ids, such as {items.ids[0]!r}.")
     return places[places >= 0], side.view[places >= 0], side.notes + notes

@@ -1,12 +1,14 @@
 """One view, as its file gives it."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from corrnet_lab.data.own.files import File
+from corrnet_lab.data.own.lookup import Lookup
 from corrnet_lab.text.corpus import Corpus
 
 
@@ -40,6 +42,11 @@ class Table:
     @property
     def n_rows(self) -> int:
         return self.view.shape[0]
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        """Of the ids, for their check and then for the join."""
+        return Lookup(self.ids)
 
     def without(self, rows: Any, counted: bool = False) -> Self:
         """Unless those rows are `counted`, they only spaced the file, and later rows' numbers close up."""

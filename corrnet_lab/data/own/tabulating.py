@@ -6,7 +6,7 @@ import pandas as pd
 from corrnet_lab.data.own.columns import Roles, refuse_counters, roles_of
 from corrnet_lab.data.own.files import MARKS, WORKBOOKS, Files
 from corrnet_lab.data.own.gaps import check_values, empty_rows, with_marks_missing
-from corrnet_lab.data.own.ids import checked_ids
+from corrnet_lab.data.own.ids import check_ids
 from corrnet_lab.data.own.names import counted, key_of, listed
 from corrnet_lab.data.own.numerals import MISSING, decimal_mark, is_number, parse_cells, strings_in
 from corrnet_lab.data.own.sheets import Sheet, text_of, texts
@@ -46,7 +46,7 @@ def table_of(sheet: Sheet, settings: Files, wanted: list[str] | None = None) -> 
         )
         table, numbers = table.without(totals, counted=True), numbers.delete(totals)
     if roles.id is not None:
-        checked_ids(table.ids, lambda row: f"{file}, {sheet.at(numbers[row], roles.names[roles.id or 0])}", numbers)
+        check_ids(table.lookup, lambda row: f"{file}, {sheet.at(numbers[row], roles.names[roles.id or 0])}", numbers)
     if wanted is None:
         candidates = np.flatnonzero(np.isnan(table.view[0]))
         _leave_out(table, roles, candidates[np.isnan(table.view[:, candidates]).all(axis=0)], "with no value")
@@ -102,7 +102,8 @@ def _spacers(sheet: Sheet, empty: np.ndarray, labelled: bool) -> tuple[np.ndarra
     """Of the rows with no value, those that hold nothing at all, and those of them that cannot be items."""
     if not len(empty) or sheet.n_index is not None or sheet.turned:
         return empty[:0], empty[:0]
-    spacers = empty[sheet.frame.iloc[empty].isna().all(axis=1).to_numpy()]
+    cells = sheet.frame.iloc[empty]
+    spacers = empty[(cells.loc[:, cells.notna().any()].map(text_of) == "").all(axis=1).to_numpy(bool)]
     if labelled or not (sheet.written and len(spacers)):
         return spacers, spacers if labelled else spacers[:0]
     # A row of NA is an item. A line without even the separators is none.
