@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from saved import ID, A, B, assert_views, both
+from saved import ID, A, B, assert_views, both, refusal, table
 
 from corrnet_lab import read_views
 from corrnet_lab.data.sources import find
@@ -86,3 +86,21 @@ def test_real_tables_read_as_pandas_reads_them(names):
     frames = [pd.read_csv(path, index_col="id") for path in paths]
     filled = np.all([frame.notna().any(axis=1) for frame in frames], axis=0)
     assert_views(read_views(paths, impute="mean", **ID), *(frame[filled] for frame in frames))
+
+
+def test_a_file_that_is_read_in_pieces_keeps_its_ids_and_its_late_surprises():
+    """From 5 MB, pandas guesses each piece's types by itself."""
+    random, n_rows = np.random.default_rng(0), 90_000
+    ids = pd.Index([f"{row:040}" for row in range(n_rows - 1)] + ["NA"], name="id")
+    first = pd.DataFrame({"a": random.normal(size=n_rows), "flag": random.integers(2, size=n_rows)}, ids)
+    second = pd.DataFrame({"b": random.normal(size=n_rows)}, ids)
+    text = first.assign(flag=np.take(["no", "yes"], first["flag"])).to_csv().replace("\nNA,", "\n  \nNA,")
+    paired = read_views(both(text, second[::-1]), **ID)
+    assert_views(paired, first, second)
+    assert paired.ids.equals(ids)
+    refusal(both(text + "x,1,maybe\n", second[:20]), "row 90003, column 'flag': 'maybe'", **ID)
+
+
+def test_a_very_wide_table_may_have_the_id_na():
+    first, second = (frame.rename({"s001": "NA"})[:10] for frame in (table("a", 1100), B))
+    assert_views(read_views(both(first, second), **ID), first, second)

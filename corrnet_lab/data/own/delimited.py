@@ -80,7 +80,7 @@ def _sheet(file: File, settings: Files, content: Content, all_text: bool) -> She
     cells = (cell for row in [*data_rows, *sample] for place, cell in enumerate(row) if place not in texts)
     mark = MARKS.get(str(settings.decimal)) or proven_mark(islice(cells, SNIFFED_CELLS))
     frame = parsed(mark or ".")
-    if not mark and (doubtful := _doubtful(frame.drop(columns=list(texts)), separator)):
+    if not mark and (doubtful := _doubtful(frame, texts, separator)):
         rows = written(frame.index)
         columns = [[row[place] for row in rows if place < len(row)] for place in doubtful]
         frame = frame if (mark := decimal_mark(columns, file, separator == ";")) == "." else parsed(mark)
@@ -121,13 +121,16 @@ def _frame(source: Path | bytes, width: int, texts: set[int], gaps: list[str], *
     return read({place: [""] if place in texts else gaps for place in range(width)})
 
 
-def _doubtful(frame: pd.DataFrame, separator: str) -> list[int]:
+def _doubtful(frame: pd.DataFrame, texts: set[int], separator: str) -> list[int]:
     """The columns to look at as written, when the first rows prove no decimal mark: all with a mark, or none."""
-    floats = frame.select_dtypes(float)
-    written = frame.columns.difference(frame.select_dtypes(["number", bool]).columns).tolist()
-    values = floats.to_numpy()
-    with np.errstate(invalid="ignore"):
-        marked = (values % 1 > 0).any(axis=0)
-        mixed = marked & (((values % 1 == 0) & (values != 0)).mean(axis=0) > MAX_WHOLE_SHARE) if len(values) else marked
-    has_commas = any(frame[place].astype(str).str.contains(r"\d[.,]\d").any() for place in written)
-    return [*written, *floats.columns[marked]] if has_commas or (marked if separator == ";" else mixed).any() else []
+    places, suspect = [], False
+    for place, kind in frame.dtypes.items():
+        if kind.kind == "f":
+            whole = (values := frame[place].to_numpy()) == np.trunc(values)
+            if not (whole | np.isnan(values)).all():
+                places.append(place)
+                suspect |= separator == ";" or bool(np.mean(whole & (values != 0)) > MAX_WHOLE_SHARE)
+        elif kind.kind not in "biu" and place not in texts:
+            places.append(place)
+            suspect |= frame[place].astype(str).str.contains(r"\d[.,]\d").any()
+    return places if suspect else []

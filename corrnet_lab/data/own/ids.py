@@ -58,7 +58,7 @@ def loosely(ids: pd.Index) -> pd.Index:
 
 
 def near_misses(unpaired: pd.Index) -> list[str]:
-    if not (again := (loose := loosely(unpaired)).duplicated()).any():
+    if len(unpaired) < 2 or not (again := (loose := loosely(unpaired)).duplicated()).any():
         return []
     first, second = unpaired[loose == loose[again.argmax()]][:2]
     return [f"Ids are text, so {first!r} and {second!r} are two items; {again.sum():,} ids have such a near twin."]
@@ -68,6 +68,8 @@ def _twins(
     known: pd.Index, theirs: np.ndarray, ids: pd.Index, ours: np.ndarray, respell: Callable[[pd.Index], pd.Index]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The unmatched places where one side is the other's respelling, and no third id of either could be meant."""
+    if not respell(ids[ours]).isin(respell(known[theirs])).any():  # which spares respelling all the others
+        return theirs[:0], ours[:0]
     left, right = respell(known), respell(ids)
     theirs, ours = theirs[~left.duplicated(False)[theirs]], ours[~right.duplicated(False)[ours]]
     found = left[theirs].get_indexer(right[ours])

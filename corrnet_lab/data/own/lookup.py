@@ -20,7 +20,7 @@ class Lookup:
 
     @cached_property
     def array(self) -> pyarrow.Array:
-        return pyarrow.table({"texts": self.texts})["texts"].cast(pyarrow.large_string()).combine_chunks()
+        return one_piece(self.texts)
 
     @cached_property
     def keys(self) -> np.ndarray:
@@ -58,6 +58,12 @@ class Lookup:
 
     def _rows(self, keys: np.ndarray) -> np.ndarray:
         return (keys & (2**self.row_bits - 1)).view(np.int64)
+
+
+def one_piece(texts: pd.Index | pd.Series) -> pyarrow.Array:
+    """Arrow would join the pieces anew whenever a row is taken from them."""
+    pieces = pyarrow.table({"texts": texts})["texts"].cast(pyarrow.large_string())
+    return pieces.chunk(0) if pieces.num_chunks == 1 else pieces.combine_chunks()
 
 
 def _hashes(data: bytes, offsets: np.ndarray) -> np.ndarray:

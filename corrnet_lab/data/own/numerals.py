@@ -40,8 +40,8 @@ def is_number(text: str) -> bool:
 
 def proven_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark with which more of `cells` are numbers, if there is one."""
-    marked = pd.Series([cell for cell in cells if "." in cell or "," in cell], dtype=str)
-    with_point, with_comma = (marked.str.fullmatch(_PATTERNS[mark]).sum() for mark in ".,")
+    marked = [cell for cell in cells if "." in cell or "," in cell]
+    with_point, with_comma = (sum(map(bool, map(re.compile(_PATTERNS[mark]).fullmatch, marked))) for mark in ".,")
     return None if with_point == with_comma else "." if with_point > with_comma else ","
 
 

@@ -16,7 +16,7 @@ _REMEDY = re.compile(rf"dataset\.({'|'.join(PER_FILE)})=(\w+)")
 
 def of_file(settings: Files, place: int) -> Files:
     """The settings with a single value each: that of the file at `place`."""
-    own = {setting: _values(settings, setting)[place] for setting in PER_FILE}
+    own = {name: _values(settings, name)[place] for name in PER_FILE if isinstance(getattr(settings, name), list)}
     dropped = (owner_and_column(settings, name) for name in settings.drop)
     return replace(settings, **own, drop=[column for owner, column in dropped if owner in (None, place)])
 

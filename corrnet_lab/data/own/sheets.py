@@ -11,6 +11,7 @@ import pyarrow
 
 from corrnet_lab.data.own.files import File, Files
 from corrnet_lab.data.own.layout import FIRST_ROWS, Row, find_header, footer_length, usual_width
+from corrnet_lab.data.own.lookup import one_piece
 from corrnet_lab.data.own.names import counted, key_of, listed
 from corrnet_lab.data.own.numerals import is_number
 from corrnet_lab.errors import CorrNetLabError, suggest
@@ -56,13 +57,13 @@ def text_of(value: Any) -> str:
 
 
 def texts(column: pd.Series) -> pd.Index:
-    if isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iuU":
-        words = column.astype(str).fillna("").str.strip()
-    else:
-        words = column.astype(object).map(text_of).astype(str)
-    return pd.Index(words if words.str.isascii().all() else words.str.normalize("NFC").str.replace("\xa0", " ")).rename(
-        None
-    )
+    if not (isinstance(column.dtype, pd.StringDtype) or column.dtype.kind in "iuU"):
+        column = column.astype(object).map(text_of)
+    array = one_piece(column.astype(str).fillna(""))
+    words, letters = pd.Index(array, dtype=str), np.frombuffer(array.buffers()[2] or b"", np.uint8)
+    if letters.max(initial=0) > 127:
+        return words.str.strip().str.normalize("NFC").str.replace("\xa0", " ")
+    return words.str.strip() if letters.min(initial=127) <= ord(" ") else words
 
 
 def margin_notes(file: File, title: list[str], footer: Iterable[Row]) -> list[str]:

@@ -31,19 +31,22 @@ def side_of(setting: str, items: Items, settings: Files) -> tuple[np.ndarray, li
         raise CorrNetLabError(
             f"No file has the column {str(getattr(settings, setting))!r}, which dataset.{setting} names."
         )
-    spellings = _one_spelling(setting, given[0][1].append([each[1] for each in given[1:]]), settings, notes)
-    known = np.full(len(items.ids), "", object)
-    for places, values, file in given:
-        before, new = known[places], spellings.reindex(values).to_numpy(object)
-        if (clash := (before != "") & (new != "") & (before != new)).any():
+    written, distinct = given[0][1].append([each[1] for each in given[1:]]).factorize()
+    # The code 0 is for no value.
+    meanings, words = pd.Index([""]).append(pd.Index(_one_spelling(setting, distinct, settings, notes))).factorize()
+    known, codes = np.zeros(len(items.ids), int), meanings[1:][written]
+    for places, _, file in given:
+        before, (new, codes) = known[places], np.split(codes, [len(places)])
+        if (clash := (before > 0) & (new > 0) & (before != new)).any():
             row = clash.argmax()
             raise CorrNetLabError(
-                f"The {setting} of {items.ids[places[row]]!r} disagree: {new[row]!r} in {file}, {before[row]!r} before."
+                f"The {setting} of {items.ids[places[row]]!r} disagree: {words[new[row]]!r} in {file}, "
+                f"{words[before[row]]!r} before."
             )
-        known[places] = np.where(new == "", before, new)
-    if (known == "").all():
+        known[places] = np.maximum(before, new)
+    if not known.any():
         raise CorrNetLabError(f"{str(getattr(settings, setting))!r}, which dataset.{setting} names, has no values.")
-    return known, notes
+    return words.to_numpy(object)[known], notes
 
 
 def _id_keys(settings: Files) -> set[str]:
@@ -51,24 +54,22 @@ def _id_keys(settings: Files) -> set[str]:
     return {key_of(of_file(settings, view).id_column or "id") for view in range(len(settings.views))}
 
 
-def _one_spelling(setting: str, values: pd.Index, settings: Files, notes: list[str]) -> pd.Series:
+def _one_spelling(setting: str, distinct: pd.Index, settings: Files, notes: list[str]) -> pd.Series:
     """What each value stands for. Joining two groups only makes a test more careful, but AA and Aa may be classes."""
-    distinct = values.unique().sort_values()
-    plain = pd.Series(distinct.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True), distinct)
+    plain = pd.Series(distinct.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True))
     # Where 99 marks a missing answer, there may still be a patient 99 or a day 99.
     marks = [mark for mark in map(str, settings.marks) if setting == "labels" or not mark.isdecimal()]
     plain[plain.isin([*UNKNOWN, *marks])] = ""
-    if setting == "time" or settings.letter_case == "distinguish":
+    if setting == "time" or settings.letter_case == "distinguish" or plain.str.lower().nunique() == plain.nunique():
         return plain
-    merged = plain.groupby(plain.str.lower()).transform("first")
-    if (differs := merged != plain).any():
-        twins = listed([merged[differs].iloc[0], plain[differs].iloc[0]])
-        if setting == "labels" and settings.letter_case != "ignore":
-            raise CorrNetLabError(
-                f"dataset.labels has {twins}. If those are one class, set dataset.letter_case=ignore; if they are two, "
-                "dataset.letter_case=distinguish."
-            )
-        notes.append(f"The {setting} that differ only in letter case, such as {twins}, count as one.")
+    merged = plain.groupby(plain.str.lower()).transform("min")
+    twins = listed([merged[merged != plain].iloc[0], plain[merged != plain].iloc[0]])
+    if setting == "labels" and settings.letter_case != "ignore":
+        raise CorrNetLabError(
+            f"dataset.labels has {twins}. If those are one class, set dataset.letter_case=ignore; if they are two, "
+            "dataset.letter_case=distinguish."
+        )
+    notes.append(f"The {setting} that differ only in letter case, such as {twins}, count as one.")
     return merged
 
 

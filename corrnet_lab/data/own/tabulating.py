@@ -1,5 +1,7 @@
 """From a sheet's cells to a table of numbers."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -14,6 +16,8 @@ from corrnet_lab.data.own.table import Table
 from corrnet_lab.data.own.totals import summary_columns, summary_rows
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import row_blocks
+
+MANY_ROWS = 10_000
 
 
 def table_of(sheet: Sheet, settings: Files, wanted: list[str] | None = None) -> Table:
@@ -77,17 +81,31 @@ def _matrix(sheet: Sheet, names: dict[int, str], settings: Files) -> np.ndarray:
     matrix[:, plain] = numbers.iloc[:, plain].to_numpy(np.float64, na_value=np.nan)
     mark = sheet.decimal or MARKS.get(str(settings.decimal))
     mark = mark or decimal_mark([strings_in(numbers.iloc[:, column]) for column in written], sheet.file)
-    for columns in (written[block] for block in row_blocks(len(written), len(numbers))):
-        cells = numbers.iloc[:, columns].to_numpy(object)
-        matrix[:, columns], unreadable, odd_units = parse_cells(cells, mark, [*MISSING, *map(str, settings.marks)])
+    for columns, rows, cells, codes in _written_blocks(numbers, written):
+        values, unreadable, odd_units = parse_cells(cells, mark, [*MISSING, *map(str, settings.marks)])
+        matrix[:, columns] = values[codes]
         for faults, fault in ((unreadable, _NO_NUMBER), (odd_units, _OTHER_UNIT)):
             if faults.any():
                 row, column = np.unravel_index(faults.argmax(), faults.shape)
-                place = sheet.at(numbers.index[row], names[numbers.columns[columns[column]]])
+                place = sheet.at(rows[row], names[numbers.columns[columns[column]]])
                 if is_number(cell := text_of(cells[row, column])) and fault == _NO_NUMBER:
                     fault = _OTHER_MARK.format(*(("point", "comma") if mark == "." else ("comma", "point")))
                 raise CorrNetLabError(f"{sheet.file}, {place}: {cell[:40]!r} {fault}")
     return matrix
+
+
+def _written_blocks(
+    frame: pd.DataFrame, places: np.ndarray
+) -> Iterator[tuple[np.ndarray, pd.Index, np.ndarray, np.ndarray | slice]]:
+    """Columns, rows, their cells, and where each of the frame's rows is among those. Few words fill a long column."""
+    if len(frame) < MANY_ROWS:
+        for columns in (places[block] for block in row_blocks(len(places), len(frame))):
+            yield columns, frame.index, frame.iloc[:, columns].to_numpy(object), slice(None)
+        return
+    for columns in places[:, None]:
+        codes, distinct = frame.iloc[:, columns[0]].factorize(use_na_sentinel=False)
+        firsts = np.searchsorted(np.maximum.accumulate(codes), np.arange(len(distinct)))
+        yield columns, frame.index[firsts], distinct.to_numpy(object)[:, None], codes
 
 
 _NO_NUMBER = (

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -35,8 +36,7 @@ def summary_rows(
     maybe: set[int] = set()
     if labels is not None:
         searched = np.arange(len(matrix)) if len(matrix) <= MAX_SEARCHED_ROWS else ends
-        named = set(searched[labels[searched].str.fullmatch(_SUMMARY, case=False)].tolist())
-        maybe = set(ends[labels[ends].str.fullmatch(_MAYBE_SUMMARY, case=False)].tolist())
+        named, maybe = _matching(_SUMMARY, labels, searched), _matching(_MAYBE_SUMMARY, labels, ends)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # about columns that have no value
         total, n_proofs = _total(matrix, ends, named)
         # What follows a total at the foot of a table is likely to be its mean or its spread.
@@ -63,6 +63,10 @@ def summary_columns(matrix: np.ndarray, names: list[str], settings: Files) -> li
     named = [place for place in last if re.fullmatch(_WORDS, names[place], re.IGNORECASE)]
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         return sorted(_summaries(matrix.T, named))
+
+
+def _matching(pattern: str, labels: pd.Index, rows: np.ndarray) -> set[int]:
+    return set(compress(rows.tolist(), map(re.compile(pattern, re.IGNORECASE).fullmatch, labels[rows].tolist())))
 
 
 def _total(matrix: np.ndarray, ends: np.ndarray, named: set[int]) -> tuple[int | None, int]:
