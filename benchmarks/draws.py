@@ -65,6 +65,25 @@ def one_walk(random: Generator, rows: int, columns: int) -> np.ndarray:
     return np.column_stack([gaussian(random, rows, 1).cumsum(axis=0), gaussian(random, rows, columns - 1)])
 
 
+def seasons(length: int, noise: Noise = gaussian, size: float = 0.6) -> Noise:
+    """Each column has a level of its own for each phase."""
+    return lambda random, rows, columns: (
+        size * gaussian(random, length, columns)[np.arange(rows) % length] + noise(random, rows, columns)
+    )
+
+
+def weekends(random: Generator, rows: int, columns: int) -> np.ndarray:
+    return (np.arange(rows)[:, None] % 7 > 4) * random.normal(0, 2, columns) + walk(random, rows, columns)
+
+
+def compounding(random: Generator, rows: int, columns: int) -> np.ndarray:
+    return np.exp(0.1 * walk(random, rows, columns) + 0.03 * np.arange(rows)[:, None])
+
+
+def running_totals(random: Generator, rows: int, columns: int) -> np.ndarray:
+    return counts(random, rows, columns).cumsum(axis=0)
+
+
 def apart(noise: Noise, columns: tuple[int, int] = COLUMNS, rows: int = ROWS) -> Kind:
     return lambda random: Draw([noise(random, rows, width) for width in columns], {})
 
@@ -83,6 +102,28 @@ def with_gaps(kind: Kind) -> Kind:
         return Draw([np.where(poor & (random.random(own.shape) < 0.8), np.nan, own) for own in views], {})
 
     return drawn
+
+
+def with_years(random: Generator) -> Draw:
+    first, second = apart(walk, (4, 4), 30)(random).views
+    return Draw([np.column_stack([1990 + np.arange(30), first]), second], {})
+
+
+def with_outages(random: Generator) -> Draw:
+    recorded = random.random((ROWS, 1)) > 0.1
+    return Draw([(5 + own) * recorded for own in apart(autoregressive(0.7))(random).views], {})
+
+
+def panel(random: Generator) -> Draw:
+    """Ten subjects, each a series, sorted by date."""
+    return Draw([autoregressive(0.8)(random, ROWS // 10, 10 * width).reshape(ROWS, -1) for width in COLUMNS], {})
+
+
+def visits(random: Generator) -> Draw:
+    """All subjects change alike from visit to visit."""
+    views, stated = grouped(sizes := [3, 4, 5, 6, 7] * 4)(random)
+    time = np.concatenate([np.arange(size) for size in sizes])
+    return Draw([own + time[:, None] * random.normal(0, 0.5, own.shape[1]) for own in views], stated | {"time": time})
 
 
 def grouped(
@@ -163,6 +204,17 @@ FURTHER: dict[str, Kind] = {
         apart(walk)(random).views, {"labels": np.arange(ROWS) // 25}
     ),
     "Adjacent groups, not stated": grouped(EVEN_GROUPS, stated=False),
+    "Quarterly seasons": apart(seasons(4)),
+    "Faint monthly seasons": apart(seasons(12, size=0.3)),
+    "Seasons in AR(0.5), 48 rows of 4 columns": apart(seasons(12, autoregressive(0.5), 1), (4, 4), 48),
+    "AR(0.6) at lag 12": apart(filtered([1], [1, *[0] * 11, -0.6])),
+    "Random walks with weekends": apart(weekends),
+    "Compound growth": apart(compounding),
+    "Running totals": apart(running_totals, (4, 4), 40),
+    "30 years, with a column of them": with_years,
+    "Series with shared outages": with_outages,
+    "Panel sorted by date, not stated": panel,
+    "Visits with a shared trend": visits,
 }
 PLANTED: dict[str, Kind] = {
     "Weak factor": planted(apart(gaussian), 1.2),
@@ -172,6 +224,7 @@ PLANTED: dict[str, Kind] = {
     "Factor and its square": planted(apart(gaussian), 3, link=lambda shared: (shared**2 - 1) / 2**0.5),
     "Factor in AR(0.9)": planted(apart(autoregressive(0.9)), 2, autoregressive(0.9)),
     "Factor in random walks": planted(apart(walk), 2, walk),
+    "Factor in seasons": planted(apart(seasons(12)), 2),
     "Factor with shared gaps": with_gaps(planted(apart(gaussian), 2)),
     "Factor in groups": planted(grouped(EVEN_GROUPS), 2),
     "Sorted by a column": sorted_by_a_column,

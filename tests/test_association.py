@@ -89,6 +89,16 @@ def test_what_a_condition_explains_is_no_relation(columns):
     assert max(related) == 0.01
 
 
+def test_rows_that_lack_their_condition_are_left_out():
+    random = np.random.default_rng(0)
+    cause = random.normal(size=(120, 1))
+    x, y = (3 * cause + random.normal(size=(120, 4)) for _ in "xy")
+    cause[:30] = np.nan
+    found = association_test([x, y], condition=cause)
+    assert found.p_value == association_test([x[30:], y[30:]], condition=cause[30:]).p_value > 0.01
+    assert "leave out 30 of the rows" in found.notes[-1]
+
+
 def test_removing_a_condition_keeps_the_residuals_products_in_fewer_rows():
     rows, condition = (own - own.mean(axis=0) for own in np.random.default_rng(0).normal(size=(2, 20, 3)))
     left = _given(Block(rows, True), Block(condition, True)).rows
@@ -141,6 +151,7 @@ X, Y = paired(30)
         ([X, Y], {"groups": [1, 2]}, "one entry for each of the 30 rows"),
         ([X, Y], {"groups": [None, *range(29)]}, "groups has no value for row 0"),
         ([X, Y], {"time": ["soon"] * 30}, "time needs numbers, or dates"),
+        ([X, Y], {"condition": X * np.nan}, "Only 0 rows have all of the condition"),
         ([X, Y], {"serial": "yes"}, "serial='yes' is not valid"),
         ([X, Y], {"n_permutations": 0}, "n_permutations=0 is not valid"),
     ],

@@ -190,7 +190,8 @@ def test_a_stopped_analysis_resumes_within_its_fit(tmp_path, monkeypatch, fits, 
 
 
 def test_a_checkpoint_serves_only_the_same_model_and_data(tmp_path, fits):
-    for model, views, n_fits in [(CCA(1), [X, Y], 8), (CCA(1), [X, Y], 0), (CCA(2), [X, Y], 8), (CCA(1), [X, -Y], 8)]:
+    cases = [(CCA(1), [X, Y], 8), (CCA(1), [X, Y], 0), (CCA(2), [X, Y], 8), (CCA(1), [X, -Y], 8)]
+    for model, views, n_fits in cases + [(CCA(1), [pd.DataFrame(X).add_prefix(name), Y], 8) for name in "ab"]:
         fits.clear()
         cross_validate(model, views, adapt=False, checkpoint=tmp_path)
         assert len(fits) == n_fits

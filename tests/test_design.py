@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.draws import draw
-from corrnet_lab import association_test, read_views
+from corrnet_lab import CorrNetLabError, association_test, read_views
 from corrnet_lab.inference.design import design_of
 from corrnet_lab.inference.folds import folds_of
 from corrnet_lab.inference.study import study_of
@@ -83,12 +83,67 @@ def test_a_sorted_file_is_no_series(kind, step):
     assert found.groups.max() == 99
 
 
-@pytest.mark.parametrize("classes", [np.arange(90) // 30, np.arange(90) % 3, np.repeat([0, 1, 2], [15, 50, 25])])
-def test_classes_in_runs_or_in_turns_are_no_series_even_without_their_labels(classes):
+@pytest.mark.parametrize("n_rows", [80, 1500])
+@pytest.mark.parametrize("how", ["blank keys", "added rows", "two keys", "whole numbers", "among many columns"])
+def test_a_file_is_sorted_as_people_sort_it(how, n_rows):
+    random = np.random.default_rng(0)
+    size, sex = random.lognormal(0, 0.5, (n_rows, 1)), random.integers(2, size=(n_rows, 1))
+    x, y = (
+        np.log(size) * random.choice([-1.2, 1.2], width) + random.normal(size=(n_rows, width))
+        for width in (700 if how == "among many columns" else 5, 5)
+    )
+    key = (30 * size).round() if how == "whole numbers" else size.copy()
+    key[: 6 * (how == "blank keys")] = np.nan
+    order = np.lexsort(
+        [key[:, 0], sex[:, 0] * (how == "two keys"), np.arange(n_rows).clip(max=5 * (how == "added rows"))]
+    )
+    x = np.hstack([x[:, :2], sex, key, x[:, 2:]])
+    assert "sorted by a column of view 1" in design([x[order], y[order]]).notes[0]
+
+
+@pytest.mark.parametrize("classes", [np.arange(90) // 30, np.repeat([0, 1, 2], [15, 50, 25])])
+def test_classes_in_runs_are_no_series_even_without_their_labels(classes):
     random = np.random.default_rng(0)
     views = [2 * random.normal(size=(3, 6))[classes] + random.normal(size=(90, 6)) for _ in "xy"]
     assert not design(views).in_order
     assert association_test(views).p_value == 0.001
+
+
+@pytest.mark.parametrize("length", [2, 3, 4, 7, 12])
+def test_rows_in_turns_are_seasons_unless_they_are_labelled_as_classes(length):
+    random, phases = np.random.default_rng(0), np.arange(120) % length
+    views = [random.normal(size=(length, 6))[phases] + random.normal(size=(120, 6)) for _ in "xy"]
+    assert design(views).series
+    assert association_test(views).p_value > 0.01
+    assert association_test(views, labels=phases).p_value == 0.001
+
+
+def test_a_cycle_is_found_in_a_stated_series_and_under_labels():
+    views = draw("Random walks with weekends", 0).views
+    assert design(views, time=np.arange(100)).cycle == design(views, labels=np.arange(100) // 50).cycle == 7
+
+
+def test_rows_that_share_their_times_need_their_subjects():
+    with pytest.raises(CorrNetLabError, match="subjects may recur"):
+        design(paired(100), time=np.arange(100) // 10)
+    assert design(paired(100), time=np.arange(100) // 10, groups=np.arange(100) % 10).series_within
+    assert association_test(paired(100), np.arange(100), time=np.arange(100) // 10).p_value == 0.001
+    assert groups_found(paired(100), time=np.arange(100).clip(min=3)).max() == 96
+
+
+def test_copies_of_very_few_rows_or_of_a_whole_file_are_grouped():
+    random = np.random.default_rng(0)
+    assert groups_found([random.normal(size=(6, 4))[SHUFFLED % 6] for _ in "xy"]).max() == 5
+    groups = groups_found([np.tile(random.integers(2, size=(50, 4)), (2, 1)) for _ in "xy"])
+    assert np.array_equal(groups[:50], groups[50:])
+
+
+@pytest.mark.parametrize("name", ["groups", "labels", "time"])
+def test_a_series_whose_row_labels_contradict_the_frames_is_refused(name):
+    frames, column = list(map(pd.DataFrame, paired(100))), pd.Series(np.arange(100))
+    design(frames, **{name: column}, serial=np.False_)
+    with pytest.raises(CorrNetLabError, match="row labels in different orders"):
+        design(frames, **{name: column[::-1]})
 
 
 def test_a_column_of_dates_or_labels_in_runs_does_not_hide_a_series():

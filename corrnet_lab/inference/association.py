@@ -10,7 +10,7 @@ from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.own.paired import PairedViews
 from corrnet_lab.inference.design import Design, design_of
-from corrnet_lab.inference.series import interpolated
+from corrnet_lab.inference.series import interpolated, on_additive_scales
 from corrnet_lab.inference.shuffling import (
     N_PERMUTATIONS,
     Block,
@@ -31,7 +31,7 @@ from corrnet_lab.inference.tables import (
     tamed,
     without_gaps,
 )
-from corrnet_lab.numerics.blocks import row_blocks
+from corrnet_lab.numerics.blocks import Matrix, row_blocks
 from corrnet_lab.numerics.columns import standardized
 
 # As shares of the mean eigenvalue. The first is close to plain CCA, and the last to the RV coefficient.
@@ -87,9 +87,9 @@ def association_test(
 def association_of(study: Study, design: Design, n_permutations: int = N_PERMUTATIONS, seed: int = 0) -> Association:
     random, widths = np.random.default_rng(seed), sorted(matrix.shape[1] for matrix in study.matrices)
     most_rows = int(np.clip(BUDGET // (widths[-1] * widths[-2]), FEWEST_ROWS, MOST_ROWS))
-    design = design.part(strided(np.arange(len(design.rows)), most_rows))
+    design = design.part(strided(design.given(study.condition), most_rows))
     if design.series:
-        design = design.part(mostly_filled([matrix[design.rows] for matrix in study.matrices]))
+        design = design.part(_recorded([matrix[design.rows] for matrix in study.matrices]))
     tables, condition = _tables(study, design)
     linear = [_prepared(table, design, condition, random) for table in tables]
     draws = [rearrangements(linear[0], n_permutations, random) for _ in tables[1:]]
@@ -102,12 +102,26 @@ def association_of(study: Study, design: Design, n_permutations: int = N_PERMUTA
     return Association(p_value, len(design.rows), design.notes)
 
 
+def _recorded(matrices: list[Matrix]) -> np.ndarray:
+    """The rows of a series that have values. Where those are all zero, nothing was recorded."""
+    rows = mostly_filled(matrices)
+    zero = np.all([(matrix != 0).sum(axis=1) == 0 for matrix in matrices], axis=0)[rows]
+    return rows[~zero] if zero.mean() < 0.5 and all(map(_is_seldom_zero, matrices)) else rows
+
+
+def _is_seldom_zero(matrix: Matrix) -> bool:
+    """Apart from rows of zeros. In small counts, such rows are measurements."""
+    counts = (matrix != 0).sum(axis=1)
+    return bool(np.mean(counts[counts > 0] == matrix.shape[1]) > 0.9) if counts.any() else False
+
+
 def _tables(study: Study, design: Design) -> tuple[list[np.ndarray], list[Block] | None]:
     tables = [table_of(matrix, design.rows) for matrix in study.matrices]
     tables = list(map(interpolated, tables)) if design.series else tables
     if study.condition is None:
+        tables = list(map(on_additive_scales, tables)) if design.series else tables
         return [standardized(without_gaps(own)) if design.in_order else tamed(own) for own in tables], None
-    given = standardized(without_gaps(table_of(study.condition, design.rows, MAX_SPARSE_COLUMNS)))
+    given = standardized(table_of(study.condition, design.rows, MAX_SPARSE_COLUMNS))
     basis = row_axes(given, len(given) // 2)[0]
     left = [own - basis @ (basis.T @ own) for own in map(standardized, map(without_gaps, tables))]
     return [standardized(own * (own.std(axis=0) > 1e-7)) for own in left], blocks_of(given, design)

@@ -10,6 +10,8 @@ from corrnet_lab.inference.gaps import gap_strata
 from corrnet_lab.inference.ordering import Arrangement, arrangement_of, order_within_groups
 from corrnet_lab.inference.repeats import exact_repeats, linked, near_repeats
 from corrnet_lab.inference.study import Study
+from corrnet_lab.inference.tables import gap_shares
+from corrnet_lab.numerics.blocks import Matrix
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Design:
 
     A row that has no group is one by itself. In a `series`, each group resembles the one before it. With
     `series_within`, each row resembles the one before it in its group. `stretches` keeps neighbours in one fold.
+    A series may have a `cycle` of so many groups.
     """
 
     rows: np.ndarray
@@ -26,6 +29,7 @@ class Design:
     series: bool = False
     series_within: bool = False
     stretches: bool = False
+    cycle: int = 1
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -35,6 +39,10 @@ class Design:
     def part(self, places: np.ndarray) -> Self:
         strata = None if self.strata is None else self.strata[places]
         return replace(self, rows=self.rows[places], groups=self.groups[places], strata=strata)
+
+    def given(self, condition: Matrix | None) -> np.ndarray:
+        """The places whose condition is known. A filled one would leave its effect in all views."""
+        return np.flatnonzero(np.ones(len(self.rows)) if condition is None else gap_shares(condition[self.rows]) == 0)
 
 
 def design_of(study: Study) -> Design:
@@ -61,8 +69,19 @@ def design_of(study: Study) -> Design:
         found.series,
         within is not None,
         stretches,
-        notes or ["The rows are taken as independent: no order, repeats or shared gaps were found."],
+        found.cycle,
+        (notes or ["The rows are taken as independent: no order, repeats or shared gaps were found."])
+        + ([] if study.condition is None else _condition_notes(study.condition)),
     )
+
+
+def _condition_notes(condition: Matrix) -> list[str]:
+    notes = []
+    if n_lacking := np.count_nonzero(gap_shares(condition)):
+        notes.append(f"The tests leave out {n_lacking:,} of the rows, whose condition has missing values.")
+    if condition.shape[1] > (most := (condition.shape[0] - n_lacking) // 2):
+        notes.append(f"The condition has too many columns for so few rows. The tests remove its {most:,} leading axes.")
+    return notes
 
 
 def _groups(study: Study) -> tuple[np.ndarray, list[str]]:
@@ -81,10 +100,10 @@ def _groups(study: Study) -> tuple[np.ndarray, list[str]]:
 def _arranged(study: Study, groups: np.ndarray) -> tuple[np.ndarray, Arrangement]:
     if study.serial is False:
         return study.orders[0], Arrangement(note="The rows are no series, as stated.")
-    if study.groups is None and study.time is not None:
-        return study.orders[0], Arrangement(series=True)
     found = [(order, arrangement_of(study.matrices, order, groups, study.labels)) for order in study.orders]
     order, most = max(found, key=lambda pair: pair[1].weight)
+    if study.groups is None and study.time is not None:
+        return order, Arrangement(series=True, cycle=most.cycle)
     if study.serial is True and not most.series:
         return study.stated_order, Arrangement(series=study.groups is None)
     return order if most.series or most.runs is not None else study.orders[0], most
@@ -95,7 +114,9 @@ def _series_note(study: Study, found: Arrangement, stretches: bool) -> str:
         return "The rows are in an order in which neighbours are slightly alike. The tests allow for that."
     return (
         f"{'The' if found.series else 'Within each group, the'} rows are in order, "
-        + ("as stated. " if study.states_a_series else "and each resembles the one before it, as in a time series. ")
+        + ("as stated. " if study.states_a_series else "and each resembles earlier ones, as in a time series. ")
+        + f"They have a cycle of {found.cycle:,}; if that is so many subjects, give those as the groups. "
+        * (found.cycle > 1)
         + "The folds keep neighbours together. " * stretches
         + "The tests ask whether the views change together; a shared trend or season does not count."
         + " If the rows are only sorted, set serial to false." * (not study.states_a_series)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import fft, special, stats
 
-from corrnet_lab.inference.tables import group_means, row_axes
+from corrnet_lab.inference.tables import group_means, independent_columns, row_axes, tamed
 from corrnet_lab.numerics.columns import standardized
 
 LEADING_AXES, SLOWEST = 10, 2
@@ -23,21 +23,22 @@ def likeness(table: np.ndarray, known: np.ndarray | None = None) -> float:
 
     `table` has standard scores. What the orthonormal columns of `known` explain does not count.
     """
-    known = np.full((len(table), 1), len(table) ** -0.5) if known is None else known
-    left = table - known @ (known.T @ table)
-    return _likeness(left, np.sum(known[1:] * known[:-1]) / (len(table) - known.shape[1]))
+    if known is None:
+        return _likeness(table, table.mean(axis=0), 1 / len(table))
+    bias = np.sum(known[1:] * known[:-1]) / max(1, len(table) - known.shape[1])
+    return _likeness(table, known @ (known.T @ table), bias)
 
 
 def likeness_within(table: np.ndarray, classes: np.ndarray) -> float:
     """That of neighbours, apart from their classes' means."""
     sizes, same = np.bincount(classes), classes[1:] == classes[:-1]
     bias = np.sum(same / sizes[classes[1:]]) / max(1, len(classes) - len(sizes))
-    return _likeness(table - group_means(table, classes)[classes], bias)
+    return _likeness(table, group_means(table, classes)[classes], bias)
 
 
-def remains(tables: list[np.ndarray], classes: np.ndarray, sign: int = 1) -> bool:
-    """Whether neighbours are still alike in two views, or with a `sign` of -1 unlike, given their classes."""
-    return in_two_views([sign * likeness_within(table, classes) for table in tables])
+def remains(tables: list[np.ndarray], classes: np.ndarray) -> bool:
+    """Whether neighbours are still alike in two views, given their classes."""
+    return in_two_views([likeness_within(table, classes) for table in tables])
 
 
 def drift(table: np.ndarray) -> float:
@@ -45,8 +46,11 @@ def drift(table: np.ndarray) -> float:
     if not (table := table[:, table.any(axis=0)]).size:
         return 0.0
     axes, values = row_axes(table)
-    slow = np.square(fft.dct(_ranks(table, axes), axis=0, norm="ortho")[1 : 1 + SLOWEST]).sum(axis=0)
-    total, n_independent = np.square(fft.dct(table, axis=0, norm="ortho")[1 : 1 + SLOWEST]).sum(), _count(values)
+    slow = np.square(fft.dct(_ranks(_singled_out(table, table, axes)), axis=0, norm="ortho")[1 : 1 + SLOWEST]).sum(
+        axis=0
+    )
+    total = np.square(fft.dct(table, axis=0, norm="ortho")[1 : 1 + SLOWEST]).sum()
+    n_independent = independent_columns(values)
     together = stats.chi2.sf(total / values.sum() * (len(table) - 1) * n_independent, SLOWEST * n_independent)
     # Three times the smaller p-value, since the likeness is a third chance.
     return float(
@@ -54,27 +58,28 @@ def drift(table: np.ndarray) -> float:
     )
 
 
-def _count(eigenvalues: np.ndarray) -> float:
-    return float(eigenvalues.sum() ** 2 / np.square(eigenvalues).sum())
+def _singled_out(table: np.ndarray, left: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """The leading axes and what is left of the columns, but for those that are mostly one value."""
+    return np.hstack([left[:, np.mean(table == np.median(table, axis=0), axis=0) < 0.7], axes[:, :LEADING_AXES]])
 
 
-def _ranks(table: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    """Of the leading axes and the columns, but for those that are mostly one value, whose ranks are far from normal."""
-    varied = np.mean(table == np.median(table, axis=0), axis=0) < 0.7
-    return standardized(stats.rankdata(np.hstack([table[:, varied], axes[:, :LEADING_AXES]]), axis=0))
+def _ranks(table: np.ndarray) -> np.ndarray:
+    return standardized(stats.rankdata(table, axis=0))
 
 
-def _likeness(left: np.ndarray, bias: float) -> float:
+def _likeness(table: np.ndarray, fitted: np.ndarray, bias: float) -> float:
     """Taking out fitted values lowers the autocorrelation of independent rows by `bias`."""
-    n_rows, left = len(left), left[:, left.std(axis=0) > 1e-6]
+    varies = (table - fitted).std(axis=0) > 1e-6
+    n_rows, left = len(table), (table - fitted)[:, varies]
     if not left.size:
         return 0.0
     axes, values = row_axes(left)
     own = np.einsum("ij,ij->i", left, left)
     spread = np.sqrt(max(np.square(values).sum() - own @ own - own.sum() ** 2 / n_rows**2, 1e-9) / n_rows)
     together = (np.sum(left[1:] * left[:-1]) + bias * own.sum()) / spread
-    ranks = _ranks(left, axes)
-    alone = (np.einsum("ij,ij->j", ranks[1:], ranks[:-1]) / (n_rows - 1) + bias) * np.sqrt(n_rows)
+    # Among a column's equal values, the ranks of what is left would follow the fitted values.
+    each = (_ranks if fitted.ndim == 1 else tamed)(_singled_out(table[:, varies], left, axes))
+    alone = (np.einsum("ij,ij->j", each[1:], each[:-1]) / (n_rows - 1) + bias) * np.sqrt(n_rows)
     most = alone[np.abs(alone).argmax()]
     allowing_for_all = -special.ndtri_exp(min(np.log(0.5), special.log_ndtr(-abs(most)) + np.log(len(alone))))
     return float(max(together, np.sign(most) * allowing_for_all, key=abs))

@@ -1,13 +1,16 @@
 """Finding out whether the rows are a series, and in which order."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from corrnet_lab.inference.cycles import shared_cycle
 from corrnet_lab.inference.neighbours import drift, in_two_views, likeness, likeness_within, remains
 from corrnet_lab.inference.runs import shared_runs
-from corrnet_lab.inference.sorting import classes_in_order, sorting_column, takes_turns
+from corrnet_lab.inference.sorting import classes_in_order, sorting_view
 from corrnet_lab.inference.tables import group_means, mostly_filled, places_within, strided, table_of, tamed
 from corrnet_lab.numerics.blocks import Matrix
 
@@ -22,11 +25,12 @@ FAINT = 0.2
 class Arrangement:
     """What one order of the rows shows. `runs` has a number for each row, if neighbours belong together.
 
-    In a `faint` series, a neighbour among the training rows gives little away.
+    In a `faint` series, a neighbour among the training rows gives little away. A `cycle` is so many rows long.
     """
 
     series: bool = False
     faint: bool = False
+    cycle: int = 1
     runs: np.ndarray | None = None
     note: str | None = None
 
@@ -52,12 +56,13 @@ def arrangement_of(
         full = mostly_filled(tables)
         seen, firsts, members = np.unique(numbers[rows[full]], return_index=True, return_inverse=True)
         means = [group_means(tamed(table[full]), members) for table in tables]
-        here = _explained(means, None if labels is None else labels[order[rows[full][firsts]]])
+        leading = order[rows[full][firsts]]
+        here = _explained(means, partial(_whole, matrices, leading), None if labels is None else labels[leading])
         if here.runs is not None and len(probed) == len(units):
             runs = here.runs[np.searchsorted(seen, numbers).clip(max=len(seen) - 1)]
             return Arrangement(runs=runs[np.argsort(order)], note=here.note)
         found.append(here if here.runs is None else Arrangement(series=True))
-    return max(found, key=lambda each: each.weight)
+    return replace(max(found, key=lambda each: each.weight), cycle=found[-1].cycle)
 
 
 def order_within_groups(matrices: list[Matrix], orders: list[np.ndarray], groups: np.ndarray) -> np.ndarray | None:
@@ -73,17 +78,23 @@ def order_within_groups(matrices: list[Matrix], orders: list[np.ndarray], groups
     return orders[np.argmax(found)] if max(found) else None
 
 
-def _explained(tables: list[np.ndarray], labels: np.ndarray | None) -> Arrangement:
-    scores = [likeness(table) for table in tables]
-    if not in_two_views(np.maximum(np.abs(scores), list(map(drift, tables))).tolist()):
+def _whole(matrices: list[Matrix], rows: np.ndarray) -> list[np.ndarray]:
+    return [table_of(matrix, rows) for matrix in matrices]
+
+
+def _explained(
+    tables: list[np.ndarray], whole: Callable[[], list[np.ndarray]], labels: np.ndarray | None
+) -> Arrangement:
+    scores, cycle = [likeness(table) for table in tables], shared_cycle(tables)
+    if cycle == 1 and not in_two_views(np.maximum(np.abs(scores), list(map(drift, tables))).tolist()):
         return Arrangement()
     classes = None if labels is None else classes_in_order(labels)
     by_label = "The order of the rows follows their labels, so they are not taken for a series."
     if classes is not None and (found := _within_classes(tables, classes, by_label)):
         return found
-    if max(scores) < 0 and takes_turns(tables):
-        return Arrangement(note="A few kinds of row take turns. The rows are not taken for a series.")
-    if (view := sorting_column(tables)) is not None:
+    if cycle > 1:
+        return Arrangement(series=True, cycle=cycle)
+    if (view := sorting_view(tables, whole())) is not None:
         return Arrangement(note=f"The rows are sorted by a column of view {view + 1}, and are not taken for a series.")
     series = Arrangement(series=True, faint=_is_faint(scores, len(tables[0])))
     if (runs := shared_runs(tables)) is None:
@@ -107,6 +118,8 @@ def _explained(tables: list[np.ndarray], labels: np.ndarray | None) -> Arrangeme
 
 def _within_classes(tables: list[np.ndarray], classes: np.ndarray, note: str) -> Arrangement | None:
     """None if the classes leave much of the neighbours' likeness unexplained."""
+    if shared_cycle([table - group_means(table, classes)[classes] for table in tables]) > 1:
+        return None
     if not in_two_views(scores := [likeness_within(table, classes) for table in tables]):
         return Arrangement(note=note)
     return Arrangement(series=True, faint=True) if _is_faint(scores, len(classes)) else None

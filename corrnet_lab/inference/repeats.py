@@ -24,7 +24,7 @@ def exact_repeats(matrices: list[Matrix]) -> np.ndarray:
     sets = list(map(_equal_rows, matrices))
     apart = np.arange(n_rows := len(sets[0]))
     whole = joint(sets)
-    whole = whole if _beyond_chance(matrices, whole) else apart
+    whole = whole if _beyond_chance(matrices, whole) or _plainly_copied(matrices, whole) else apart
     partial = [
         np.where(np.bincount(own)[own] <= MAX_SET_SHARE * n_rows, own, n_rows + apart)
         for matrix, own in zip(matrices, sets, strict=True)
@@ -91,6 +91,16 @@ def _equal_rows(matrix: Matrix) -> np.ndarray:
     poor = shared[gap_shares(matrix[shared]) > MAX_GAP_SHARE]
     numbers[poor] = len(numbers) + poor
     return pd.factorize(numbers)[0]
+
+
+def _plainly_copied(matrices: list[Matrix], sets: np.ndarray) -> bool:
+    """Whether all rows come twice or more often alike, or a few rows have fractions that no classes would."""
+    if len(sizes := np.bincount(sets)) >= MIN_SETS:
+        return bool(np.gcd.reduce(sizes) > 1)
+    tables = (table_of(matrix, np.unique(sets, return_index=True)[1], PROBED_COLUMNS) for matrix in matrices)
+    return len(sizes) > 2 and all(
+        (np.diff(np.sort(own, axis=0), axis=0).all(axis=0) & (own % 1 > 0).any(axis=0)).any() for own in tables
+    )
 
 
 def _beyond_chance(matrices: list[Matrix], sets: np.ndarray) -> bool:

@@ -19,6 +19,15 @@ def interpolated(table: np.ndarray) -> np.ndarray:
     return pd.DataFrame(table).interpolate(limit_direction="both").to_numpy() if np.isnan(table).any() else table
 
 
+def on_additive_scales(table: np.ndarray) -> np.ndarray:
+    """With the logs of columns that change in proportion to their level, as Box and Cox's likelihood tells."""
+    positive = np.flatnonzero((table > 0).all(axis=0))
+    logs, result = np.log(table[:, positive]), table.copy()
+    better = np.diff(logs, axis=0).std(axis=0) * np.exp(logs.mean(axis=0)) < np.diff(table[:, positive], axis=0).std(0)
+    result[:, positive[better]] = logs[:, better]
+    return result
+
+
 def frequencies(table: np.ndarray) -> np.ndarray:
     """The cosine transform of the series' surprises, without its level and its slope.
 
@@ -27,19 +36,17 @@ def frequencies(table: np.ndarray) -> np.ndarray:
     """
     if len(table) < MIN_FILTERED_ROWS:
         return fft.dct(table, axis=0, norm="ortho")[1:]
-    surprises = standardized(
-        _whitened_together(_without_seasons(_whitened_together(standardized(_innovations(table)))))
-    )
+    surprises = standardized(_whitened_together(_without_seasons(_whitened_together(standardized(innovations(table))))))
     window = -(-VALUES_FOR_SCALE // table.shape[1])
     scales = np.sqrt(ndimage.uniform_filter1d(np.square(surprises).mean(axis=1), window).clip(min=MIN_SCALE))
     return fft.dct((surprises / scales[:, None]).clip(-OUTLIER, OUTLIER), axis=0, norm="ortho")[2:]
 
 
-def _innovations(table: np.ndarray) -> np.ndarray:
+def innovations(table: np.ndarray, lags: int = LAGS) -> np.ndarray:
     """What a straight line and a column's last values do not predict of it."""
-    n_rows = len(table) - LAGS
+    n_rows = len(table) - lags
     line = np.linalg.qr(np.vander(np.arange(n_rows), 2))[0]
-    shifts = [table[lag : lag + n_rows] for lag in range(LAGS + 1)]
+    shifts = [table[lag : lag + n_rows] for lag in range(lags + 1)]
     shifts = [own - line @ (line.T @ own) for own in shifts]
     floor = 1e-16 * np.square(table).sum(axis=0)  # below which all that is left is rounding error
     while len(shifts) > 1:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import fft, linalg
 
+from corrnet_lab.inference.cycles import MIN_CYCLES
 from corrnet_lab.inference.design import Design
 from corrnet_lab.inference.repeats import joint
 from corrnet_lab.inference.series import MIN_FILTERED_ROWS, frequencies
@@ -29,12 +30,15 @@ def blocks_of(table: np.ndarray, design: Design, condition: list[Block] | None =
     groups = pd.factorize(design.groups)[0]
     sizes = np.bincount(groups)
     means = table if len(sizes) == len(groups) else group_means(table, groups)
-    if design.series:
+    firsts = np.unique(groups, return_index=True)[1]
+    if design.series and 1 < design.cycle <= len(sizes) / MIN_CYCLES:
+        blocks = [Block(_contrasts(means, pd.factorize(design.groups[firsts] % design.cycle)[0], True), False)]
+    elif design.series:
         blocks = [Block(frequencies(means), False)]
     else:
-        # A mean's variance depends on its group's size.
-        strata = [] if design.strata is None else [design.strata[np.unique(groups, return_index=True)[1]]]
-        kinds = joint([np.log2(sizes).astype(int), *strata])
+        # A mean's variance depends on its group's size, and under a trend its level does too.
+        strata = [] if design.strata is None else [design.strata[firsts]]
+        kinds = joint([sizes if design.series_within else np.log2(sizes).astype(int), *strata])
         blocks = [
             Block((means[kind] - means[kind].mean(axis=0)) * np.sqrt(sizes[kind].mean()), True)
             for kind in (kinds == number for number in range(kinds.max() + 1))
@@ -73,9 +77,11 @@ def p_values(statistics: np.ndarray, tolerance: float) -> np.ndarray:
 
 def _contrasts(table: np.ndarray, groups: np.ndarray, in_series: bool) -> np.ndarray:
     order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
-    parts: list[np.ndarray] = []
+    parts = [table[:0]]
     for size in np.unique(sizes[sizes > 1]):
         members = table[order[sizes[groups[order]] == size]].reshape(-1, size, table.shape[1])
+        if in_series and (len(members) > 1 or size < MIN_FILTERED_ROWS):
+            members = fft.dct(members, axis=0, norm="ortho")[1:]  # without the course that all groups share
         if in_series and size >= MIN_FILTERED_ROWS:
             parts += map(frequencies, members)
         else:  # less the first row, so that copies leave exact zeros

@@ -8,7 +8,7 @@ from scipy import stats
 
 from corrnet_lab.inference.design import Design
 from corrnet_lab.inference.shuffling import N_PERMUTATIONS, blocks_of, p_values, rearranged, rearrangements, stacked
-from corrnet_lab.inference.tables import table_of, tamed, without_gaps
+from corrnet_lab.inference.tables import table_of, tamed
 from corrnet_lab.numerics.blocks import Matrix, row_blocks
 from corrnet_lab.numerics.columns import standardized
 
@@ -20,10 +20,11 @@ def stage_p_values(components: list[np.ndarray], design: Design, condition: Matr
 
     Within each view, a component counts only with what the earlier ones leave of it.
     """
-    given = (
-        None if condition is None else blocks_of(standardized(without_gaps(table_of(condition, design.rows))), design)
-    )
-    blocks = [blocks_of(tamed(own), design, given) for own in components]
+    if len(places := design.given(condition)) < 2:
+        return np.ones(components[0].shape[1])
+    design = design.part(places)
+    given = None if condition is None else blocks_of(standardized(table_of(condition, design.rows)), design)
+    blocks = [blocks_of(tamed(own[places]), design, given) for own in components]
     first, *others = (_in_turn(stacked(own)) for own in blocks)
     random = np.random.default_rng(seed)
     draws = [rearrangements(blocks[0], N_PERMUTATIONS, random) for _ in others]

@@ -11,7 +11,8 @@ from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.own.paired import PairedViews
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.views import as_list, as_numbers, check_list, check_paired
+from corrnet_lab.inference.tables import gap_shares
+from corrnet_lab.models.views import as_list, as_numbers, check_list, check_paired, check_row_labels
 from corrnet_lab.numerics.blocks import Matrix, first_entry
 from corrnet_lab.text.corpus import Corpus
 
@@ -56,6 +57,7 @@ def study_of(
     condition: Any = None,
 ) -> Study:
     """What is not given comes from `read_views`, if the views do. Only the first `n_compared` views count."""
+    serial = bool(serial) if isinstance(serial, np.bool_) else serial
     checks.one_of("serial", serial, AUTO, True, False)
     check_list(views := as_list(views), 2, None)
     named = {f"views[{index}]": view for index, view in enumerate(views[:n_compared])}
@@ -63,6 +65,7 @@ def study_of(
     matrices = [_matrix(view, name) for name, view in named.items()]
     check_paired(list(named.values()), matrices, MIN_ROWS)
     n_rows, sides = matrices[0].shape[0], {"groups": groups, "labels": labels, "time": time}
+    check_row_labels([*named.values(), *sides.values()])
     orders = [np.arange(n_rows)]
     if isinstance(views, PairedViews) and len(views.ids) == n_rows:
         sides = {name: getattr(views, name) if given is None else given for name, given in sides.items()}
@@ -71,11 +74,18 @@ def study_of(
     if time is not None:
         time = np.unique(_comparable(time), return_inverse=True)[1]
         orders = [orders[0][np.argsort(time[orders[0]], kind="stable")]]
+        if groups is None and serial is not False and np.mean(np.bincount(time)[time] > 1) > 0.5:
+            raise CorrNetLabError(
+                "Most rows share their time with others, so the same subjects may recur. Give each row's subject as "
+                "the groups. If no subject recurs, give the rows' ids."
+            )
     if groups is not None:
         groups = pd.factorize(groups, sort=groups.dtype != object)[0]
     if labels is not None:
         labels = np.where(pd.isna(labels), "", labels.astype(str)).astype(object)
     condition = None if condition is None else matrices.pop()
+    if condition is not None and (n_known := np.count_nonzero(gap_shares(condition) == 0)) < MIN_ROWS:
+        raise CorrNetLabError(f"Only {n_known} rows have all of the condition. Drop its columns that have most gaps.")
     return Study(matrices, condition, groups, labels, time, serial, orders)
 
 

@@ -59,6 +59,11 @@ def row_axes(table: np.ndarray, most: int | None = None) -> tuple[np.ndarray, np
     return vectors[:, kept] if wide else table @ vectors[:, kept] / np.sqrt(values[kept]), values[kept]
 
 
+def independent_columns(eigenvalues: np.ndarray) -> float:
+    """How many uncorrelated columns would give a sum of squares that varies as much."""
+    return float(eigenvalues.sum() ** 2 / np.square(eigenvalues).sum())
+
+
 def principal_scores(table: np.ndarray, most: int) -> np.ndarray:
     axes, values = row_axes(table, most)
     return axes * np.sqrt(values)

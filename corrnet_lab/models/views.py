@@ -129,9 +129,13 @@ def check_paired(views: Sequence[Any], matrices: Sequence[Matrix], min_rows: int
         raise CorrNetLabError(
             f"Parallel corpora need the same numbers of sentences, and of those to a bag; got {texts}."
         )
-    indexes = [view.index for view in views if hasattr(view, "iloc")]
+    check_row_labels(views)
+
+
+def check_row_labels(tables: Sequence[Any]) -> None:
+    indexes = [table.index for table in tables if hasattr(table, "iloc")]
     for index in indexes[1:]:
-        if _contradict(index, indexes[0]):
+        if len(index) == len(indexes[0]) and _contradict(index, indexes[0]):
             raise CorrNetLabError(
                 "The data frames share row labels in different orders, and rows pair by position. "
                 "Align them with Y.loc[X.index], or pass arrays if the positions are right."

@@ -170,6 +170,7 @@ def _classes(study: Study, design: Design) -> np.ndarray | None:
 def _identity(sample: Sample, study: Study, folds: list[np.ndarray]) -> bytes:
     matrices = [*study.matrices, *[study.condition] * (study.condition is not None)]
     sizes = [[len(groups) for _, groups in sample.unpaired or []], sample.impute, sample.max_words, sample.series]
+    sizes += [list(view.columns) for view in sample.views if isinstance(view, pd.DataFrame)]
     labels = [] if study.labels is None else [pd.util.hash_array(study.labels)]
     return b"".join([*map(np.ndarray.tobytes, [*map(row_hashes, matrices), *labels, *folds]), repr(sizes).encode()])
 
