@@ -48,7 +48,7 @@ def report(options: Namespace) -> None:
         _show(title, counts | {"All": {test: rates[test] * draws[test] for test in draws}, "Bound": bounds}, draws)
         faults += [f"{test} on {kind}" for kind, own in counts.items() for test in own if own[test] > bounds[test]]
         faults += [f"{test} on all {title.lower()}" for test in draws if rates[test] > MAX_RATE]
-    _show("Planted signals", *_counts(PLANTED, MODELS, round(PLANTED_SHARE * options.draws)))
+    _show("Planted signals", *_counts(PLANTED, MODELS, max(1, round(PLANTED_SHARE * options.draws))))
     if faults:
         raise CorrNetLabError(f"Too many false findings: {'; '.join(faults)}.")
 

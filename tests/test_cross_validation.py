@@ -1,6 +1,7 @@
 """`cross_validate`, and its test of each component."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from samples import assert_same, paired
 from scipy import stats
