@@ -26,6 +26,9 @@ WITH_IDS = {
     "excel.csv": A.rename(columns={"a0": "größe €"}).to_csv(lineterminator="\r\n").encode("cp1252"),
     "excel unicode.txt": A.to_csv(sep="\t", lineterminator="\r\n").encode("utf-16"),
     "percent.csv": A.assign(a0=(A["a0"] * 100).map("{:.2f}%".format)).to_csv(),
+    "trailing minus.csv": A.map(lambda value: f"{abs(value):.4f}{'-' * (value < 0)}").to_csv(),
+    "full width.csv": A.assign(a0=A["a0"].astype(str).str.translate({n: n + 0xFEE0 for n in range(45, 58)})).to_csv(),
+    "dashes.xlsx": pd.concat([pd.DataFrame("-", [None], A.columns), A]).rename_axis("id"),
     "footer.csv": A.to_csv() + "\nSource: our lab\n* p < 0.05, two-sided\n",
     "long preamble.tsv": '# a "note, with\ttabs\n' * 700 + "!key\t1\t2\t3\t4\n" * 70 + A.to_csv(sep="\t"),
     "details.csv": "Instrument,Foo\nRuns,40\n\n" + A.to_csv(),
@@ -55,6 +58,13 @@ def test_an_export_with_ids_reads_as_the_clean_file(name):
 @pytest.mark.parametrize("name", WITHOUT_IDS)
 def test_an_export_without_ids_reads_as_the_clean_file(name):
     assert_views(read_views([save(name, WITHOUT_IDS[name]), save("b.csv", B, index=False)]), A, B)
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"), [("(3.2)", "negative, as in accounts"), ("65-", "not a number"), ("10²", "not a number")]
+)
+def test_a_number_with_two_meanings_is_refused(cell, cause):
+    refusal(both(A.astype(object).mask(A.iloc[3, 1] == A, cell)), cause, **ID)
 
 
 def test_two_series_matrices_with_numbered_probes_pair_their_samples():

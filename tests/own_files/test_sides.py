@@ -42,10 +42,15 @@ def test_a_list_with_a_header_needs_a_setting():
     assert settled(both(), "41 rows", labels=save("k.txt", KIND, index=False), **ID).labels.tolist() == KIND.tolist()
 
 
-def test_groups_that_differ_in_case_are_one_and_such_labels_need_a_setting():
-    paths = both(A.assign(kind=KIND.mask(IDS == "s001", "KO")))
+@pytest.mark.parametrize("twin", ["KO", "ko.", "\uff4b\uff4f"])
+def test_groups_that_differ_in_spelling_are_one_and_such_labels_need_a_setting(twin):
+    paths = both(A.assign(kind=KIND.mask(IDS == "s001", twin)))
     assert len(set(read_views(paths, groups="kind", **ID).groups)) == 3
-    assert [len(set(settled(paths, "'KO', 'ko'", n, labels="kind", **ID).labels)) for n in (0, 1)] == [3, 4]
+    assert [len(set(settled(paths, f"'{twin}'", n, labels="kind", **ID).labels)) for n in (0, 1)] == [3, 4]
+
+
+def test_the_ids_can_be_the_groups():
+    assert list(read_views(both(), groups="id", **ID).groups) == list(IDS)
 
 
 def test_a_number_that_marks_gaps_may_still_name_a_group():

@@ -20,10 +20,13 @@ _PATTERNS = {
     mark: f"[-+\u2212]?(?:{_CURRENCY}{_SPACE}-?)?"
     f"(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
     f"(?:[eE][-+]?[0-9]+)?(?:{_SPACE}(?:%|{_CURRENCY}))?"
+    f"|(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+)[{mark}][0-9]+-"  # 65- may be a range
     for mark, group in _GROUPING.items()
 }
 _NUMBER = re.compile("|".join(_PATTERNS.values()))
 _UNITS = "%$€£¥"
+# Unicode's own normalisation would also turn 10² into 102.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 
 class Parsed(NamedTuple):
@@ -35,7 +38,12 @@ class Parsed(NamedTuple):
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
+    return bool(_NUMBER.fullmatch(text if text.isascii() else text.translate(_FULL_WIDTH)))
+
+
+def half_width(texts: pd.Series) -> pd.Series:
+    """East Asian keyboards have a second form of each letter and digit."""
+    return texts if texts.str.isascii().all() else texts.str.translate(_FULL_WIDTH)
 
 
 def proven_mark(cells: Iterable[str]) -> str | None:
@@ -70,7 +78,7 @@ def parse_cells(cells: np.ndarray, mark: str, missing: Sequence[str]) -> Parsed:
     flat = cells.ravel()
     written = np.array([not isinstance(cell, int | float | np.number | np.bool_) for cell in flat], bool)
     written &= ~(absent := pd.isna(flat))
-    texts = pd.Series(flat[written], dtype=str).str.strip()
+    texts = half_width(pd.Series(flat[written], dtype=str).str.strip())
 
     def spread(known: Any, otherwise: Any) -> np.ndarray:
         whole = np.full(len(flat), otherwise)
@@ -78,9 +86,10 @@ def parse_cells(cells: np.ndarray, mark: str, missing: Sequence[str]) -> Parsed:
         return whole.reshape(cells.shape)
 
     gap = texts.isin(missing)
-    valid = texts.str.fullmatch(_PATTERNS[mark]) & ~gap
+    valid = texts.str.fullmatch(f"(?:{_PATTERNS[mark]})") & ~gap
     digits = texts.where(valid, "nan").str.replace(f"{_GROUPING[mark]}|[{_UNITS}]", "", regex=True)
     digits = digits.str.replace(mark, ".").str.replace("\u2212", "-").str.replace("--", "")
+    digits = digits.str.replace("^(.+)-$", r"-\1", regex=True)
     values = spread(digits.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan), np.nan)
     plain = ~(written | absent)
     values[plain.reshape(cells.shape)] = flat[plain]

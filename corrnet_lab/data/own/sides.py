@@ -8,7 +8,7 @@ from corrnet_lab.data.own.ids import places_in
 from corrnet_lab.data.own.joining import Items
 from corrnet_lab.data.own.lookup import Lookup
 from corrnet_lab.data.own.names import key_of, listed
-from corrnet_lab.data.own.numerals import UNKNOWN
+from corrnet_lab.data.own.numerals import UNKNOWN, half_width
 from corrnet_lab.data.own.per_file import of_file, reading
 from corrnet_lab.data.own.positions import aligned
 from corrnet_lab.data.own.side_files import read_side
@@ -60,16 +60,18 @@ def _one_spelling(setting: str, distinct: pd.Index, settings: Files, notes: list
     # Where 99 marks a missing answer, there may still be a patient 99 or a day 99.
     marks = [mark for mark in map(str, settings.marks) if setting == "labels" or not mark.isdecimal()]
     plain[plain.isin([*UNKNOWN, *marks])] = ""
-    if setting == "time" or settings.letter_case == "distinguish" or plain.str.lower().nunique() == plain.nunique():
+    if setting == "time" or settings.letter_case == "distinguish":
         return plain
-    merged = plain.groupby(plain.str.lower()).transform("min")
+    if (keys := half_width(plain).str.lower().str.replace(r"(.)\.$", r"\1", regex=True)).nunique() == plain.nunique():
+        return plain
+    merged = plain.groupby(keys).transform("min")
     twins = listed([merged[merged != plain].iloc[0], plain[merged != plain].iloc[0]])
     if setting == "labels" and settings.letter_case != "ignore":
         raise CorrNetLabError(
             f"dataset.labels has {twins}. If those are one class, set dataset.letter_case=ignore; if they are two, "
             "dataset.letter_case=distinguish."
         )
-    notes.append(f"The {setting} that differ only in letter case, such as {twins}, count as one.")
+    notes.append(f"The {setting} that differ only in letter case or a final dot, such as {twins}, count as one.")
     return merged
 
 

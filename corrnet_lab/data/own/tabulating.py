@@ -39,7 +39,7 @@ def table_of(sheet: Sheet, settings: Files, wanted: list[str] | None = None) -> 
     table.notes = [*sheet.notes, *_header_notes(sheet, settings), *_column_notes(sheet, roles)]
     labels = table.row_labels if table.ids is None else table.ids
 
-    table.spacers, blank = _spacers(sheet, table.empty, labelled=labels is not None)
+    table.spacers, blank = _spacers(sheet, table.empty, [*roles.features], labelled=labels is not None)
     table.open_ended = file.suffix in WORKBOOKS and labels is None and not sheet.turned
     table, numbers = table.without(blank), frame.index.delete(blank)
     labels = table.row_labels if table.ids is None else table.ids
@@ -90,6 +90,8 @@ def _matrix(sheet: Sheet, names: dict[int, str], settings: Files) -> np.ndarray:
                 place = sheet.at(rows[row], names[numbers.columns[columns[column]]])
                 if is_number(cell := text_of(cells[row, column])) and fault == _NO_NUMBER:
                     fault = _OTHER_MARK.format(*(("point", "comma") if mark == "." else ("comma", "point")))
+                elif is_number(cell.strip("()")) and fault == _NO_NUMBER:
+                    fault = _BRACKETS
                 raise CorrNetLabError(f"{sheet.file}, {place}: {cell[:40]!r} {fault}")
     return matrix
 
@@ -113,14 +115,15 @@ _NO_NUMBER = (
     "dataset.id_column, .labels, .groups or .drop."
 )
 _OTHER_MARK = "is not a number with a decimal {0}. If the file has decimal {1}s, set dataset.decimal={1}."
+_BRACKETS = "may be negative, as in accounts, or only uncertain. Save the numbers without brackets."
 _OTHER_UNIT = "lacks the percent or currency sign of its column. Write all of the column's numbers in one way."
 
 
-def _spacers(sheet: Sheet, empty: np.ndarray, labelled: bool) -> tuple[np.ndarray, np.ndarray]:
+def _spacers(sheet: Sheet, empty: np.ndarray, features: list[int], labelled: bool) -> tuple[np.ndarray, np.ndarray]:
     """Of the rows with no value, those that hold nothing at all, and those of them that cannot be items."""
     if not len(empty) or sheet.n_index is not None or sheet.turned:
         return empty[:0], empty[:0]
-    cells = sheet.frame.iloc[empty]
+    cells = sheet.frame.iloc[empty].drop(columns=features * labelled)
     spacers = empty[(cells.loc[:, cells.notna().any()].map(text_of) == "").all(axis=1).to_numpy(bool)]
     if labelled or not (sheet.written and len(spacers)):
         return spacers, spacers if labelled else spacers[:0]
