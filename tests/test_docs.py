@@ -38,6 +38,11 @@ def test_the_guide_to_your_own_data_runs(cli):
     assert len(next(Path().glob("outputs/apply*/embedding_new.csv")).read_text().splitlines()) == 51
 
 
+def test_the_statistics_example_runs(capsys):
+    exec(blocks("docs/statistics.md", "python")[0], {})
+    assert capsys.readouterr().out.startswith("0.001\n2 ")
+
+
 def test_the_memory_mapped_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(blocks("docs/clusters.md", "python")[0], names := {})
