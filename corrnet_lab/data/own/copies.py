@@ -30,7 +30,11 @@ def refuse_copied_columns(views: list[Any], files: list[File], settings: Files) 
         return
     kept, rows = set(map(key_of, settings.keep)), limited(np.arange(views[0].shape[0]), COMPARED_ROWS)
     tables = [
-        (file, np.asarray(view)[rows].astype(float), list(view.columns) if isinstance(view, pd.DataFrame) else None)
+        (
+            file,
+            np.asarray(np.asarray(view)[rows], float),
+            list(view.columns) if isinstance(view, pd.DataFrame) else None,
+        )
         for view, file in zip(views, files, strict=True)
         if isinstance(view, pd.DataFrame | np.ndarray)
     ]

@@ -24,7 +24,7 @@ from corrnet_lab.errors import CorrNetLabError
 SNIFFED_CELLS = 1000
 # Of numbers with three decimals, one in a thousand is whole by chance.
 MAX_WHOLE_SHARE = 0.005
-# For more, pandas takes longer to prepare each column's own marks than to read the file.
+# For more, pandas takes longer over each column's own type, marks and pieces than over its numbers.
 MANY_COLUMNS = 1000
 # pandas reads `str` through Python objects, which takes three times as long.
 TEXT = pd.ArrowDtype(pyarrow.large_string())
@@ -101,24 +101,25 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
 
 def _frame(source: Path | bytes, width: int, texts: set[int], gaps: list[str], **options: object) -> pd.DataFrame:
     """In the columns `texts`, NA is a word like any other."""
-
-    def read(na_values: object) -> pd.DataFrame:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            return pd.read_csv(
-                source if isinstance(source, Path) else io.BytesIO(source),
-                names=range(width),
-                header=None,
-                compression=None,
-                skip_blank_lines=False,
-                dtype=dict.fromkeys(texts, TEXT) or None,
-                keep_default_na=False,
-                na_values=na_values,
-                **options,
-            )
-
-    if width > MANY_COLUMNS and (frame := read(gaps))[list(texts)].notna().all(axis=None):
-        return frame
-    return read({place: [""] if place in texts else gaps for place in range(width)})
+    if width > MANY_COLUMNS:
+        options |= {
+            "na_values": gaps,
+            "converters": dict.fromkeys(texts, lambda cell: cell or None),
+            "low_memory": False,
+        }
+    else:
+        options["na_values"] = {place: [""] if place in texts else gaps for place in range(width)}
+        options["dtype"] = dict.fromkeys(texts, TEXT) or None
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return pd.read_csv(
+            source if isinstance(source, Path) else io.BytesIO(source),
+            names=range(width),
+            header=None,
+            compression=None,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            **options,
+        )
 
 
 def _doubtful(frame: pd.DataFrame, texts: set[int], separator: str) -> list[int]:

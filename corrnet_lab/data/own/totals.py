@@ -15,7 +15,8 @@ _WORDS = "(?:grand |sub-?)?totals?|sums?|means?|averages?|avg|median|overall"
 # A row with the first kind of label is hardly an item. The second may be one: ALL is a leukaemia, and SD a state.
 _SUMMARY = rf"(?:{_WORDS})\s*(?:[:.]|\(.*\))?|.* total"
 _MAYBE_SUMMARY = rf"(?:{_WORDS}|all|sd|std|st\.? ?dev|standard deviation|min|minimum|max|maximum|n|count)(?:\W.*)?|"
-END_ROWS, MIN_SUMMED_ROWS, PROBED_COLUMNS, USUAL_ROWS = 8, 8, 5, 1000
+END_ROWS, MIN_SUMMED_ROWS, USUAL_ROWS = 8, 8, 1000
+PROBED_COLUMNS, SUMMED_COLUMNS = 5, 1000
 # A longer table was not laid out by hand, and is searched for subtotals no further.
 MAX_SEARCHED_ROWS = 50_000
 # A printed summary is rounded: by this share of itself, and of its column's span.
@@ -38,7 +39,7 @@ def summary_rows(
         searched = np.arange(len(matrix)) if len(matrix) <= MAX_SEARCHED_ROWS else ends
         named, maybe = _matching(_SUMMARY, labels, searched), _matching(_MAYBE_SUMMARY, labels, ends)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # about columns that have no value
-        total, n_proofs = _total(matrix, ends, named)
+        total, n_proofs = _total(limited(matrix.T, SUMMED_COLUMNS).T, ends, named)
         # What follows a total at the foot of a table is likely to be its mean or its spread.
         maybe |= set(range(total + 1, len(matrix))) if total is not None and total in ends[1:] else set()
         suspects = {row for row in named | {total} if row is not None and not np.isnan(matrix[row]).all()}
