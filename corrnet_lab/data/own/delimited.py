@@ -102,11 +102,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[Row, int]]:
 def _frame(source: Path | bytes, width: int, texts: set[int], gaps: list[str], **options: object) -> pd.DataFrame:
     """In the columns `texts`, NA is a word like any other."""
     if width > MANY_COLUMNS:
-        options |= {
-            "na_values": gaps,
-            "converters": dict.fromkeys(texts, lambda cell: cell or None),
-            "low_memory": False,
-        }
+        padded = dict.fromkeys(texts, lambda cell: cell and f" {cell}")  # so that it equals no gap; readers strip it
+        options |= {"na_values": gaps, "converters": padded, "low_memory": False}
     else:
         options["na_values"] = {place: [""] if place in texts else gaps for place in range(width)}
         options["dtype"] = dict.fromkeys(texts, TEXT) or None
