@@ -1,21 +1,52 @@
 """What this machine can do."""
 
+import logging
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 
 from corrnet_lab.errors import CorrNetLabError
 
+log = logging.getLogger(__name__)
+
 
 def choose_device(name: str, required: bool = True) -> torch.device:
-    """The device called `name`. Unless it is `required`, the CPU stands in for a missing GPU."""
-    if name != "cpu" and torch.cuda.is_available():
+    """The device called `name`. Unless it is `required`, the CPU stands in for a missing or unusable GPU."""
+    if name == "cpu":
+        return torch.device("cpu")
+    insists = name == "cuda" and required
+    if not torch.cuda.is_available():
+        if insists:
+            raise CorrNetLabError("device='cuda' needs a GPU, and torch finds none. Use device=cpu.")
+        return torch.device("cpu")
+    if (fault := gpu_fault()) is None:
         return torch.device("cuda")
-    if name == "cuda" and required:
-        raise CorrNetLabError("device='cuda' needs a GPU, and torch finds none. Use device=cpu.")
+    if insists:
+        raise CorrNetLabError(f"{fault} Use device=cpu, or install a build of torch for this GPU.")
+    _warn_once(f"{fault} Using the CPU.")
     return torch.device("cpu")
+
+
+@cache
+def gpu_fault() -> str | None:
+    """Why torch cannot compute on the GPU that it sees, if so. It sees even those that it has no kernels for."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # torch's own account of the same fault fills a screen
+            ones = torch.ones(2, 2, device="cuda")
+            (ones @ ones).cpu()
+    except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        return f"torch {torch.__version__} cannot run on this GPU ({reason})."
+    return None
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
 
 
 def sent(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
