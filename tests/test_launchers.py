@@ -48,15 +48,27 @@ def test_an_experiment_and_a_sweep_share_one_store_under_a_launcher(launcher, cl
     assert {path: path.stat().st_mtime_ns for path in stored} == stored
 
 
-def test_a_job_that_dies_under_a_launcher_loses_no_other_record(cli, spawn, tmp_path, monkeypatch):
+@pytest.fixture
+def fatal_model(cli, tmp_path, monkeypatch):
     Path("fatal.py").write_text(
-        "import os\nfrom corrnet_lab import CCA\nclass Fatal(CCA):\n    def _fit(self, data): os.kill(os.getpid(), 9)\n"
+        "import os\nclass Fatal:\n    def __init__(self, **settings): os.kill(os.getpid(), 9)\n"
     )
-    Path("ridges.yaml").write_text(EXPERIMENT + "  Dies: {overrides: [model._target_=fatal.Fatal]}\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    process = spawn("-m", "experiment=ridges.yaml", "hydra/launcher=submitit_local")
-    assert "1 cells failed" in process.communicate()[1]
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+def test_a_job_that_dies_under_a_launcher_loses_no_other_record(fatal_model, cli, monkeypatch):
+    Path("ridges.yaml").write_text(EXPERIMENT + "  Dies: {overrides: [model._target_=fatal.Fatal]}\n")
+    monkeypatch.setattr("submitit.Job._results_timeout_s", 0)  # its wait for a slow file system
+    assert "1 cells failed" in cli("-m", "experiment=ridges.yaml", "hydra/launcher=submitit_local")[2]
     assert pd.read_csv("results/ridges.csv")["n"].tolist() == [1, 1, 0]
+
+
+def test_a_worker_that_dies_in_a_sweep_fails_its_own_job_only(fatal_model, spawn):
+    targets = "model._target_=fatal.Fatal,corrnet_lab.models.linear.cca.CCA"
+    err = spawn("-m", "model=cca", targets, *LAUNCHERS[0]).communicate()[1]
+    assert (err.count("process was killed"), "1 of 2 jobs failed" in err) == (1, True), err
+    assert pd.read_csv(next(Path().glob("outputs/sweeps/*/summary.csv")))["n"].tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("direction", ["minimize", "maximize"])

@@ -11,12 +11,11 @@ from hydra.core.plugins import Plugins
 from hydra.types import HydraContext
 from omegaconf import DictConfig
 
+from corrnet_lab.cli.dead_jobs import PatientLauncher
 from corrnet_lab.cli.explain import describe
 from corrnet_lab.runs import store
 from corrnet_lab.runs.parallel import Finished, by_fit, run_group
 from corrnet_lab.runs.plan import Plan
-
-MAY_BE_RUNNING = "Other jobs may still be running. Once they end, the same command collects their results."
 
 
 def launch_all(plans: Sequence[Plan], overrides: list[str]) -> Finished:
@@ -29,12 +28,14 @@ def launch_all(plans: Sequence[Plan], overrides: list[str]) -> Finished:
         config=config,
     )
     shared = [override for override in overrides if not override.startswith("hydra")]
-    try:
-        return [each for job in launcher.launch([shared] * len(groups), 0) for each in job.return_value]
-    except Exception as error:  # a launcher gives up at the first job that dies, but the others' records stand
-        failure = {"error": f"Not done when the launcher stopped at a job that died: {error!s:.200}\n{MAY_BE_RUNNING}"}
-        return [(plan, store.stored_record(plan) or failure) for plan in plans]
+    jobs = PatientLauncher(launcher, partial(_dead_job, groups)).launch([shared] * len(groups), 0)
+    return [each for job in jobs for each in job.return_value]
 
 
 def _job(groups: list[list[Plan]], config: DictConfig) -> Finished:
     return run_group(groups[HydraConfig.get().job.num], describe)
+
+
+def _dead_job(groups: list[list[Plan]], number: int, overrides: Sequence[str], reason: str) -> Finished:
+    """The runs that it finished first stand."""
+    return [(plan, store.stored_record(plan) or {"error": reason}) for plan in groups[number]]

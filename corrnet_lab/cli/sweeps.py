@@ -6,15 +6,20 @@ Each job leaves its outcome in the sweep's folder, so the summary does not depen
 import json
 import math
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+from hydra.core.global_hydra import GlobalHydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import IntervalSweep
+from hydra.core.plugins import Plugins
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
+from corrnet_lab.cli.dead_jobs import PatientLauncher
 from corrnet_lab.cli.explain import describe
 from corrnet_lab.cli.outcome import write_report
 from corrnet_lab.cli.planning import by_key, plan_of
@@ -29,7 +34,7 @@ def sweep_job(config: DictConfig) -> float:
     """What a sweeper should optimise. A failure is reported now, is the worst value, and stops no other job."""
     hydra, metrics = HydraConfig.get(), {}
     overrides, rank_by = list(hydra.overrides.task), str(config.rank_by or "")
-    label = f"#{hydra.job.num} {' '.join(overrides)}"
+    label = _label(hydra.job.num, overrides)
     try:
         if rank_by and not rank_by.startswith("val_"):
             raise CorrNetLabError(f"rank_by={rank_by!r} is not a validation metric. Use one that starts with val_.")
@@ -44,17 +49,33 @@ def sweep_job(config: DictConfig) -> float:
         print(f"{label}{score}\nRun folder: {store.run_folder(plan)}", flush=True)
     except Exception as error:
         print(f"error: {label}: {describe(error)}", file=sys.stderr)
+    return _conclude(cast(DictConfig, hydra), hydra.job.num, overrides, rank_by, metrics)
+
+
+def _dead_job(config: DictConfig, number: int, overrides: Sequence[str], reason: str) -> float:
+    """The same for a job that could not speak for itself."""
+    print(f"error: {_label(number, overrides)}: {reason}", file=sys.stderr)
+    own = GlobalHydra.instance().config_loader().load_sweep_config(config, list(overrides))
+    return _conclude(config.hydra, number, own.hydra.overrides.task, str(own.rank_by or ""), {})
+
+
+def _label(number: int, overrides: Sequence[str]) -> str:
+    return f"#{number} {' '.join(overrides)}"
+
+
+def _conclude(hydra: DictConfig, number: int, overrides: Sequence[str], rank_by: str, metrics: dict) -> float:
     outcome = {"overrides": by_key(overrides), "rank_by": rank_by, "metrics": metrics}
-    write_atomically(Path(hydra.sweep.dir, "jobs", f"{hydra.job.num:06}.json"), json.dumps(outcome))
+    write_atomically(Path(hydra.sweep.dir, "jobs", f"{number:06}.json"), json.dumps(outcome))
     cost = metrics[rank_by] * (1 if rank_by.endswith(ERRORS) else -1) if rank_by in metrics else math.inf
     # Whichever direction the sweeper is set to, it is led to the better settings.
-    return -cost if "maximize" in str(OmegaConf.select(cast(DictConfig, hydra), "sweeper.direction")) else cost
+    return -cost if "maximize" in str(OmegaConf.select(hydra, "sweeper.direction")) else cost
 
 
 class Summary(Callback):
     def on_multirun_start(self, config: DictConfig, **others: Any) -> None:
         if "optuna" in config.hydra.sweeper._target_ and (fault := _fault_in_search(config)):
             sys.exit(f"error: {fault}")  # Hydra would turn an exception here into a warning
+        _make_next_launcher_patient()
 
     def on_multirun_end(self, config: DictConfig, **others: Any) -> None:
         from corrnet_lab.reports import sweep  # pandas is too slow an import for a single run
@@ -66,6 +87,17 @@ class Summary(Callback):
         print(f"\n{sweep.summary_text(table)}\nSummary: {folder / 'summary.csv'}")
         if failed := table["failed"].sum():
             sys.exit(f"error: {failed} of {len(jobs)} jobs failed.")
+
+
+def _make_next_launcher_patient() -> None:
+    """The sweeper is about to ask Hydra for its launcher, and there is no hook between the two."""
+    plugins = Plugins.instance()
+
+    def instantiate_launcher(config: DictConfig, **others: Any) -> PatientLauncher:
+        del vars(plugins)["instantiate_launcher"]
+        return PatientLauncher(plugins.instantiate_launcher(config=config, **others), partial(_dead_job, config))
+
+    vars(plugins)["instantiate_launcher"] = instantiate_launcher
 
 
 def _fault_in_search(config: DictConfig) -> str | None:
