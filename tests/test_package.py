@@ -63,3 +63,5 @@ entry_points(group="console_scripts")["corrnet-lab"].load()()
     out = subprocess.check_output([sys.executable, "-c", script, "model=cca"], cwd=tmp_path, env=environment, text=True)
     assert out.startswith(str(tmp_path / "site"))
     assert "left_to_right" in out
+    carried = tmp_path / "site/corrnet_lab/_bundled/results/records"
+    assert sorted(path.name for path in carried.iterdir()) == sorted(p.name for p in ROOT.glob("results/records/*"))
