@@ -1,9 +1,6 @@
 import os
 import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,11 +8,12 @@ import pytest
 import torch
 from hypothesis import settings
 from samples import with_third_view
+from serving import Mirror, serving
 
-from corrnet_lab.data import pinned
+from corrnet_lab.data import pinned, transfer
 from corrnet_lab.data.derived import DERIVED
 from corrnet_lab.data.mnist import SOURCE
-from corrnet_lab.data.sources import find
+from corrnet_lab.data.sources import File, find
 from corrnet_lab.models.base import MultiViewModel
 
 ROOT = Path(__file__).parents[1]
@@ -27,6 +25,8 @@ settings.load_profile("seeded")
 os.environ["CORRNET_DATA"] = os.pathsep.join(
     str(Path(folder).resolve()) for folder in os.environ.get("CORRNET_DATA", "").split(os.pathsep) if folder
 )
+# This is no address, so a download fails at once, in any process, unless the test has set up its own server.
+os.environ["CORRNET_MIRROR"] = "tests never download"
 
 
 @pytest.fixture(scope="session")
@@ -80,28 +80,29 @@ def data_folder(tmp_path, monkeypatch, pin):
 
 @pytest.fixture
 def pin(monkeypatch):
-    """Replaces the table of downloads by {path: (url, sha256, n_members)}."""
+    """Replaces the table of downloads by {path: (url, sha256, n_members)}, with any sizes after those."""
 
     def replace(files):
-        monkeypatch.setattr(pinned, "_table", lambda: [pinned._File(path, *rest) for path, rest in files.items()])
+        monkeypatch.setattr(pinned, "_table", lambda: [File(path, *rest) for path, rest in files.items()])
 
     return replace
 
 
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    """An empty `folder`, served on the loopback address at `url`."""
+def waits(monkeypatch):
+    """The seconds that downloads would have waited before trying again."""
+    monkeypatch.setattr(transfer, "sleep", (seconds := []).append)
+    return seconds
 
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *arguments):
-            pass
 
+@pytest.fixture
+def mirror(tmp_path, monkeypatch, waits):
+    """A `Mirror` of an empty folder."""
     (folder := tmp_path / "mirror").mkdir()
-    with HTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{server.server_port}/")
-        server.shutdown()
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("CORRNET_MIRROR")
+    with serving(Mirror(folder)) as server:
+        yield server
 
 
 @pytest.fixture

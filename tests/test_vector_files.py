@@ -41,6 +41,19 @@ def test_every_text_form_gives_the_same_vectors(tmp_path, name, content):
     np.testing.assert_allclose(vectors.matrix, [[0.5, -1, 0.2], [1, 2, 3]])
 
 
+@pytest.mark.parametrize("wanted", [None, {"the", "bär", "last", "gr", "gr\ufffd"}])
+@pytest.mark.parametrize("broken", [[b"gr\xc3"], [b"\xe2\x80", b"\xd0\xb0\xd0", b"\xff\xfe"], [b"caf\xe9s"]])
+def test_a_few_undecodable_words_are_left_out_and_counted(tmp_path, caplog, broken, wanted):
+    entries = b"".join(word + b" 4 5 6\n" for word in [*broken, b"last"])
+    vectors = read_vectors(write(tmp_path / "v.vec", f"{4 + len(broken)} 3\n{GLOVE}".encode() + entries), wanted)
+    assert vectors.words == ["the", "bär", "last"]
+    assert f"({len(broken)} of {4 + len(broken)})" in caplog.text
+
+
+def test_a_cut_word_may_be_all_that_is_not_ascii(tmp_path):
+    assert read_vectors(write(tmp_path / "v.txt", b"gr\xc3 1 2\nthe 3 4\n")).words == ["the"]
+
+
 def test_an_npz_may_mark_borrowed_vectors_and_only_wanted_words_are_kept(tmp_path):
     np.savez(path := tmp_path / "v.npz", words=["A", "b", "c"], vectors=FEATURES, own_vector=[True, False, True])
     assert read_vectors(path, {"a", "b"}).words == ["a", "b"]
@@ -57,6 +70,7 @@ def test_an_npz_may_mark_borrowed_vectors_and_only_wanted_words_are_kept(tmp_pat
         (GLOVE.replace(" ", ","), "line 1.*separated by spaces"),
         (GLOVE.replace(".", ","), "line 1"),
         (GLOVE.encode("cp1252"), "not UTF-8"),
+        (b"1 3\nthe " + np.array([0.5, -1, 0.2], np.float32).tobytes(), "line 2"),
     ],
 )
 def test_a_bad_vector_file_is_named(tmp_path, content, message):

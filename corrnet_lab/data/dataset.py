@@ -38,10 +38,16 @@ class Dataset(Protocol):
     """If `load` returns anything but `Splits`, the class attribute `gives` names that class.
 
     Any `grading_only` names the settings, and the beginnings of checksums' names, on which no fit depends.
+
+    Two optional methods tell `needs_of` what to provide. `prerequisites()` lists the `Source`s and `Derived` files
+    that `load` reads. `task_sources()` lists the `Source`s that are read later, and only by some tasks.
     """
 
     def checksums(self) -> dict[str, str]:
-        """SHA-256 digests of all that `load` reads. It is quick, because it names the run."""
+        """SHA-256 digests of all that `load` reads. It is quick, because it names the run.
+
+        It downloads nothing, except to build a derived file that is missing.
+        """
 
     def load(self) -> Data: ...
 

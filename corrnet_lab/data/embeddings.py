@@ -1,5 +1,6 @@
 """Reading word vectors."""
 
+import logging
 import re
 from collections.abc import Container, Iterator
 from itertools import chain
@@ -12,9 +13,14 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.tokens import folded
 from corrnet_lab.text.vectors import WordVectors
 
+log = logging.getLogger(__name__)
+
 # Only these end a word: fastText's files have words with other white space in them.
 _ENTRY = re.compile(r"[ \t]*([^ \t]+)")
 _HEADER = re.compile(r"\s*(\d+)\s+(\d+)\s*")
+# What "surrogateescape" makes of an undecodable byte. Before a letter, it suggests an encoding such as Latin-1.
+_UNDECODABLE, _GARBLED = re.compile("[\udc80-\udcff]"), re.compile("[\udc80-\udcff][A-Za-z]")
+MAX_GARBLED_SHARE = 0.01
 
 
 def read_vectors(path: str | Path, wanted: Container[str] | None = None, *, borrowed: bool = True) -> WordVectors:
@@ -22,7 +28,7 @@ def read_vectors(path: str | Path, wanted: Container[str] | None = None, *, borr
 
     Words are put in lower case, and of several spellings the first in the file is kept, which is the commonest.
     With `wanted`, only those words are kept. An .npz may mark, in `own_vector`, the words whose vector is not
-    `borrowed` from another.
+    `borrowed` from another. Words that are not valid UTF-8 are left out, with a warning.
     """
     if not (path := Path(path)).is_file():
         raise CorrNetLabError(f"There is no file of word vectors at '{path}'.")
@@ -46,16 +52,23 @@ def _stored(path: Path, borrowed: bool) -> Iterator[tuple[str, np.ndarray]]:
 
 def _written(path: Path, wanted: Container[str] | None) -> Iterator[tuple[str, np.ndarray]]:
     # Tools cut words in mid-character, and such a file must not pass for Windows-1252.
-    numbered = enumerate(read_lines(path, encoding_of(path, UNICODE), newline=None), 1)
+    numbered = enumerate(read_lines(path, encoding_of(path, UNICODE), newline=None, errors="surrogateescape"), 1)
     lines = ((number, line) for number, line in numbered if line.strip())
     if (first := next(lines, None)) is None:
         raise CorrNetLabError(f"'{path}' is empty.")
     header = _HEADER.fullmatch(first[1])
     size, count = int(header[2]) if header else None, 0
+    undecodable: list[str] = []
+    n_accented = 0
     for number, line in lines if header else chain([first], lines):
         count += 1
         entry = _ENTRY.match(line)
         assert entry
+        if not entry[1].isascii():
+            if _UNDECODABLE.search(entry[1]):
+                undecodable.append(entry[1])
+                continue
+            n_accented += 1
         # Parsing numbers takes most of the time, and most words are not wanted.
         if size is None or wanted is None or folded(entry[1]) in wanted:
             fields = line[entry.end() :].split()
@@ -68,6 +81,10 @@ def _written(path: Path, wanted: Container[str] | None) -> Iterator[tuple[str, n
                 yield folded(entry[1]), vector
     if header and count < int(header[1]):
         raise CorrNetLabError(f"'{path}' is cut off: it announces {int(header[1]):,} words and has {count:,}.")
+    if sum(bool(_GARBLED.search(word)) for word in undecodable) > max(n_accented, MAX_GARBLED_SHARE * count):
+        raise CorrNetLabError(f"'{path}' is not UTF-8 text. Save it as UTF-8.")
+    if undecodable:
+        log.warning("'%s': words that are not valid UTF-8 are left out (%d of %d).", path, len(undecodable), count)
 
 
 def _numbers(fields: list[str]) -> np.ndarray | None:

@@ -1,6 +1,3 @@
-import contextlib
-import io
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,30 +5,12 @@ import numpy as np
 from corrnet_lab import checks
 from corrnet_lab.data.dataset import Splits
 from corrnet_lab.data.halves import left_and_right
+from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.sources import Source
 
 N_TRAIN = 50_000
 IMAGES_HEADER, LABELS_HEADER = 16, 8
-
-
-def _download(folder: Path) -> None:
-    from torchvision import datasets
-
-    # torchvision draws its progress bars into log files too.
-    with contextlib.redirect_stderr(sys.stderr if sys.stderr.isatty() else io.StringIO()):
-        datasets.MNIST(folder, download=True)
-
-
-SOURCE = Source(
-    name="MNIST",
-    checksums={
-        "MNIST/raw/train-images-idx3-ubyte": "ba891046e6505d7aadcbbe25680a0738ad16aec93bde7f9b65e87a2fc25776db",
-        "MNIST/raw/train-labels-idx1-ubyte": "65a50cbbf4e906d70832878ad85ccda5333a97f0f4c3dd2ef09a8a9eef7101c5",
-        "MNIST/raw/t10k-images-idx3-ubyte": "0fa7898d509279e482958e8ce81c8e77db3f2f8254e26661ceb7762c4d494ce7",
-        "MNIST/raw/t10k-labels-idx1-ubyte": "ff7bcfd416de33731a308c3f266cc351222c34898ecbeaf847f06e48f7ec33f2",
-    },
-    download=_download,
-)
+SOURCE = pinned("MNIST", "MNIST/*")
 
 
 class MNIST:
@@ -46,6 +25,9 @@ class MNIST:
 
     def checksums(self) -> dict[str, str]:
         return SOURCE.checksums
+
+    def prerequisites(self) -> list[Source]:
+        return [SOURCE]
 
     def load(self) -> Splits:
         train_images, train_labels, test_images, test_labels = SOURCE.fetch()

@@ -54,15 +54,21 @@ def decoding(name: str) -> Iterator[None]:
         raise CorrNetLabError(f"'{name}' is damaged: {error}.") from error
 
 
-def read_lines(path: Path, encoding: str | None = None, newline: str | None = "\n") -> Iterator[str]:
+def read_lines(
+    path: Path, encoding: str | None = None, newline: str | None = "\n", errors: str = "strict"
+) -> Iterator[str]:
     with open_bytes(path) as file, decoding(str(path)):
         only_returns = b"\n" not in file.read(STRETCH_BYTES)[:-1]
-    return lines_of(open_bytes(path), str(path), encoding or encoding_of(path), None if only_returns else newline)
+    return lines_of(
+        open_bytes(path), str(path), encoding or encoding_of(path), None if only_returns else newline, errors
+    )
 
 
-def lines_of(file: IO[bytes], name: str, encoding: str = UTF_8, newline: str | None = "\n") -> Iterator[str]:
+def lines_of(
+    file: IO[bytes], name: str, encoding: str = UTF_8, newline: str | None = "\n", errors: str = "strict"
+) -> Iterator[str]:
     """A stream of lines. By default only a line feed ends one, since a stray return would misalign two files."""
-    with io.TextIOWrapper(file, encoding, newline=newline) as text, decoding(name):
+    with io.TextIOWrapper(file, encoding, errors, newline) as text, decoding(name):
         yield from (line.rstrip("\r\n") for line in text)
 
 

@@ -6,23 +6,21 @@ import logging
 import lzma
 import os
 import shutil
-import socket
-import tarfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from http.client import HTTPException
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from corrnet_lab.data.reading import open_bytes
+from corrnet_lab.data.sizes import Size
+from corrnet_lab.data.unpacking import gunzip, join_members, read_through
 from corrnet_lab.errors import CorrNetLabError
 
 log = logging.getLogger(__name__)
 
-STALLED_SECONDS = 30
 LISTED_FILES = 4
 
 
@@ -36,7 +34,8 @@ def sha256(path: Path) -> str:
 
 
 def git_blob_id(path: Path) -> str:
-    return hashlib.sha1(b"blob %d\0" % path.stat().st_size + path.read_bytes()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.sha1(b"blob %d\0" % path.stat().st_size)).hexdigest()
 
 
 def digest_of(checksums: dict[str, str]) -> str:
@@ -74,26 +73,56 @@ def sole_writer(name: str) -> FileLock:
     return FileLock(cache_folder() / f".{name}.lock")
 
 
-@contextmanager
-def stalled_downloads_fail() -> Iterator[None]:
-    timeout = socket.getdefaulttimeout()
-    socket.setdefaulttimeout(STALLED_SECONDS)
-    try:
-        yield
-    finally:
-        socket.setdefaulttimeout(timeout)
+@dataclass(frozen=True)
+class File:
+    """A row of pinned.tsv. The sizes are written as `Size.parse` reads them.
+
+    After a #, the address has a pattern: the file is then that archive's first `n_members` matches, joined.
+    A checksum is a SHA-256 or, where a repository's history is all that vouches for a file, its git blob id.
+    Only the archive of a whole repository has none, since its bytes may change while its commit stays the same.
+    """
+
+    path: str
+    url: str
+    checksum: str
+    n_members: str = ""
+    size: str = ""
+    archive_size: str = ""
+
+    @property
+    def address(self) -> str:
+        return self.url.partition("#")[0]
+
+    @property
+    def pattern(self) -> str:
+        return self.url.partition("#")[2]
+
+    @property
+    def gzipped(self) -> bool:
+        return not self.pattern and self.url.endswith(".gz") and not self.path.endswith("gz")
+
+    @property
+    def download_size(self) -> Size:
+        return Size.parse(self.archive_size if self.pattern or self.gzipped else self.size)
+
+    def mismatch(self, path: Path) -> str | None:
+        """How the content at `path` differs from this file's, if it does."""
+        kind, of = ("git blob id", git_blob_id) if len(self.checksum) == 40 else ("SHA-256", sha256)
+        if self.checksum and (found := of(path)) != self.checksum:
+            return f"its {kind} is {found[:12]}..., not {self.checksum[:12]}..."
+        return None
 
 
 @dataclass(frozen=True)
 class Source:
-    """Files with known contents. `download` writes them under the folder that it is given.
-
-    A checksum is a SHA-256 or, where a repository's history is all that vouches for a file, its git blob id.
-    """
+    """Files that are used together."""
 
     name: str
-    checksums: dict[str, str]
-    download: Callable[[Path], None]
+    files: tuple[File, ...]
+
+    @property
+    def checksums(self) -> dict[str, str]:
+        return {file.path: file.checksum for file in self.files}
 
     @property
     def digest(self) -> str:
@@ -101,50 +130,90 @@ class Source:
 
     def fetch(self) -> list[Path]:
         """The path of each file, in the order of `checksums`, verified."""
-        if self.missing():
-            self._download_missing()
-        return [self._verified(name, path) for name in self.checksums if (path := find(name))]
+        self.download(announce=True)
+        return [self._verified(file, path) for file in self.files if (path := find(file.path))]
 
     def missing(self) -> list[str]:
-        return [name for name in self.checksums if find(name) is None]
+        return [file.path for file in self.files if find(file.path) is None]
 
-    def _verified(self, name: str, path: Path) -> Path:
-        kind, of = ("git blob id", git_blob_id) if len(self.checksums[name]) == 40 else ("SHA-256", sha256)
-        if (found := of(path)) != self.checksums[name]:
+    def missing_size(self) -> Size:
+        """What `download` would transfer now."""
+        return Size.total(files[0].download_size for files in self._missing_by_address().values())
+
+    def download(self, announce: bool = False) -> None:
+        """Put the missing files into the cache. Each enters it as soon as it is whole and verified."""
+        if not self.missing():
+            return
+        staging = cache_folder() / f".{self.name}.partial"
+        try:
+            with sole_writer(self.name):
+                if announce and self.missing():  # unless another process has just downloaded them
+                    log.warning("Downloading %s (%s) to %s.", self.name, self.missing_size(), cache_folder())
+                shutil.rmtree(staging, ignore_errors=True)  # what a killed download left
+                try:
+                    self._download_each(staging)
+                finally:
+                    shutil.rmtree(staging, ignore_errors=True)
+        except (OSError, CorrNetLabError) as error:
+            raise CorrNetLabError(self._unavailable(error)) from error
+
+    def _missing_by_address(self) -> dict[str, list[File]]:
+        """A mirror is laid out like a data folder, so it has each file itself and not its archive."""
+        mirror, missing = os.environ.get("CORRNET_MIRROR"), set(self.missing())
+        groups: dict[str, list[File]] = {}
+        for file in self.files:
+            if file.path in missing:
+                served = replace(file, url=f"{mirror.rstrip('/')}/{quote(file.path)}") if mirror else file
+                groups.setdefault(served.address, []).append(served)
+        return groups
+
+    def _download_each(self, staging: Path) -> None:
+        from corrnet_lab.data.transfer import download  # serving a stored run need not import requests
+
+        for number, (address, files) in enumerate((groups := self._missing_by_address()).items(), 1):
+            if not address.lower().startswith(("http://", "https://")):
+                raise CorrNetLabError("CORRNET_MIRROR must start with http:// or https://")
+            label = self.name + f", file {number} of {len(groups)}" * (len(groups) > 1)
+            download(
+                address, staging / "download", partial(_keep, files), label, files[0].download_size.n_bytes or None
+            )
+
+    def _verified(self, file: File, path: Path) -> Path:
+        if mismatch := file.mismatch(path):
             raise CorrNetLabError(
-                f"'{path}' is not the original {self.name} file: its {kind} is {found[:12]}..., not "
-                f"{self.checksums[name][:12]}.... Replace it with the uncompressed original, or remove it."
+                f"'{path}' is not the original {self.name} file: {mismatch}. "
+                "Replace it with the uncompressed original, or remove it."
             )
         return path
 
-    def _download_missing(self) -> None:
-        cache = cache_folder()
-        # Files enter the cache only whole and verified. What a killed download left here is discarded.
-        staging = cache / f".{self.name}.partial"
-        try:
-            with sole_writer(self.name), stalled_downloads_fail():
-                if not (missing := self.missing()):  # another process has just downloaded them
-                    return
-                log.info("Downloading %s to %s.", self.name, cache)
-                shutil.rmtree(staging, ignore_errors=True)
-                try:
-                    self.download(staging)
-                    for name, path in [(name, self._verified(name, staging / name)) for name in missing]:
-                        (cache / name).parent.mkdir(parents=True, exist_ok=True)
-                        path.replace(cache / name)
-                finally:
-                    shutil.rmtree(staging, ignore_errors=True)
-        except (OSError, RuntimeError, HTTPException, tarfile.TarError, CorrNetLabError) as error:
-            raise CorrNetLabError(self._unavailable(error)) from error
-
     def _unavailable(self, error: Exception) -> str:
-        reason = str(error).strip().rpartition("\n")[2]
         missing = self.missing()
         files = "".join(f"  {name}\n" for name in missing[:LISTED_FILES])
         files += f"  and {len(missing) - LISTED_FILES} more\n" * (len(missing) > LISTED_FILES)
         return (
-            f"{self.name} is not on this machine, and its download failed ({reason}). Missing:\n{files}"
+            f"{self.name} is not on this machine, and its download failed ({error}). Missing:\n{files}"
             f"Looked in: {', '.join(map(str, search_folders()))}\n"
-            "Put the files, uncompressed, under one of those folders, or name their folder in CORRNET_DATA.\n"
+            "Finished files are kept, so the same command fetches only the rest.\n"
+            "Or put the files, uncompressed, under one of those folders, or name their folder in CORRNET_DATA.\n"
             "dataset=digits works now, without a download."
         )
+
+
+def _keep(files: list[File], downloaded: Path) -> None:
+    """Move `files`, which all come from the one that was `downloaded`, into the cache."""
+    paths = [downloaded.with_name(str(number)) for number in range(len(files))]
+    if files[0].pattern:
+        join_members(
+            downloaded, {path: (file.pattern, int(file.n_members)) for path, file in zip(paths, files, strict=True)}
+        )
+    elif files[0].gzipped:
+        gunzip(downloaded, paths[0])
+    else:
+        paths = [downloaded]
+    for path, file in zip(paths, files, strict=True):
+        if not file.checksum:
+            read_through(path)
+        if mismatch := file.mismatch(path):
+            raise CorrNetLabError(f"it is not the original {Path(file.path).name}: {mismatch}")
+        (target := cache_folder() / file.path).parent.mkdir(parents=True, exist_ok=True)
+        path.replace(target)

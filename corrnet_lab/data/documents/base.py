@@ -15,7 +15,7 @@ from corrnet_lab.data.dataset import Data, Split
 from corrnet_lab.data.documents.labelled import Documents, Stories
 from corrnet_lab.data.documents.parallel import ENGLISH, LineFiles, ParallelText
 from corrnet_lab.data.reading import read_lines
-from corrnet_lab.data.sources import locate, sha256
+from corrnet_lab.data.sources import Source, locate, sha256
 from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
 from corrnet_lab.text.corpus import Corpus
 
@@ -83,6 +83,15 @@ class CrossLanguage(ABC):
 
     @abstractmethod
     def story_checksums(self, language: str) -> dict[str, str]: ...
+
+    def story_sources(self, language: str) -> list[Source]:
+        return []
+
+    def prerequisites(self) -> list[Source]:
+        return self.text.sources()
+
+    def task_sources(self) -> list[Source]:
+        return [source for language in self.languages for source in self.story_sources(language)]
 
     def checksums(self) -> dict[str, str]:
         checksums = dict(self.text.checksums())

@@ -20,6 +20,8 @@ SUFFIXES = {"en": (".en", ".eng"), "de": (".de", ".deu"), "es": (".es",)}
 class ParallelText(Protocol):
     def checksums(self) -> dict[str, str]: ...
 
+    def sources(self) -> list[Source]: ...
+
     def sentences(self, language: str) -> Iterator[str]: ...
 
 
@@ -38,7 +40,10 @@ class OpenText:
         }[language]
 
     def checksums(self) -> dict[str, str]:
-        return {source.name: source.digest for source, _ in self.parts}
+        return {source.name: source.digest for source in self.sources()}
+
+    def sources(self) -> list[Source]:
+        return [source for source, _ in self.parts]
 
     def sentences(self, language: str) -> Iterator[str]:
         return chain.from_iterable(read(source, language) for source, read in self.parts)
@@ -74,6 +79,9 @@ class LineFiles:
     def checksums(self) -> dict[str, str]:
         return {f"parallel text, {language}": sha256(path) for language, path in self.files.items()}
 
+    def sources(self) -> list[Source]:
+        return []
+
     def sentences(self, language: str) -> Iterator[str]:
         return read_lines(self.files[language])
 
@@ -86,6 +94,9 @@ class EuroparlArchive:
 
     def checksums(self) -> dict[str, str]:
         return self.source.checksums
+
+    def sources(self) -> list[Source]:
+        return [self.source]
 
     def sentences(self, language: str) -> Iterator[str]:
         (path,), wanted = self.source.fetch(), f"training/{self.stem}.{language}"

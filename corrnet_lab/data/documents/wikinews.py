@@ -34,6 +34,9 @@ class Wikinews(CrossLanguage):
     def story_checksums(self, language: str) -> dict[str, str]:
         return {(source := _source(language)).name: source.digest}
 
+    def story_sources(self, language: str) -> list[Source]:
+        return [_source(language)]
+
     def stories(self, language: str) -> Stories:
         texts, topics = map(read_lines, _source(language).fetch())
         labels = dict(zip(TOPICS[language], self.classes, strict=True))

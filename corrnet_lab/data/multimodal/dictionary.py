@@ -6,8 +6,10 @@ from typing import ClassVar
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.dataset import Data, Split
+from corrnet_lab.data.derived import Derived
 from corrnet_lab.data.multimodal.kinds import Lexicon
 from corrnet_lab.data.multimodal.ratings import RatedWords
+from corrnet_lab.data.needs import build_derived
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source
@@ -29,10 +31,13 @@ class Dictionary(RatedWords):
         super().__post_init__()
         checks.integer("n_pairs", self.n_pairs, 2, AUTO)
 
+    def prerequisites(self) -> list[Source | Derived]:
+        return [dictionary_source(self.language), *self.derived_vectors(), *self.excluded_sources()]
+
     def checksums(self) -> dict[str, str]:
-        return (
-            {(source := _source(self.language)).name: source.digest} | self.vector_checksums() | self.rating_checksums()
-        )
+        build_derived(self)
+        source = dictionary_source(self.language)
+        return {source.name: source.digest} | self.vector_checksums() | self.rating_checksums()
 
     def load(self) -> Lexicon:
         entries = read_dictionary(self.language)
@@ -51,7 +56,7 @@ class Dictionary(RatedWords):
 
 def read_dictionary(language: str) -> list[tuple[str, str]]:
     """English first. The file has the other order."""
-    lines = (line.partition(" @ ") for line in read_lines(_source(language).fetch()[0]))
+    lines = (line.partition(" @ ") for line in read_lines(dictionary_source(language).fetch()[0]))
     return [(english, foreign) for foreign, _, english in lines]
 
 
@@ -61,5 +66,5 @@ def usable_pairs(entries: list[tuple[str, str]], known: list[Container[str]], co
     return list(islice(usable, count))
 
 
-def _source(language: str) -> Source:
+def dictionary_source(language: str) -> Source:
     return pinned(f"MUSE en-{language}", f"words/dictionaries/en-{language}.dict")

@@ -22,7 +22,10 @@ def optional(module: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
-        raise CorrNetLabError(f"This needs {module}. Install corrnet-lab with its extra [sources].") from error
+        raise CorrNetLabError(
+            f"This needs {module.partition('.')[0]}. Install corrnet-lab with its extra [sources]. "
+            "In a checkout, run: scripts/install sources"
+        ) from error
 
 
 def photo(file: Path | IO[bytes]) -> Image.Image:
@@ -36,17 +39,18 @@ def drawing(file: Path | IO[bytes]) -> Image.Image:
     return _on_white(picture, (side, side)).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
 
 
-def features_of(pictures: Iterable[Image.Image], count: int, network: str) -> np.ndarray:
-    """The pooled last layer of the timm model `network`, whose weights are downloaded once."""
+def features_of(pictures: Iterable[Image.Image], count: int, network: str, weights: Path | None = None) -> np.ndarray:
+    """The pooled last layer of the timm model `network`. Without `weights`, timm downloads them once."""
     import torch
 
     log.info("Computing the features of %s pictures with %s.", f"{count:,}", network)
+    overlay = {"file": str(weights)} if weights else None
     try:
-        model = optional("timm").create_model(network, pretrained=True, num_classes=0).eval()
+        model = optional("timm").create_model(network, pretrained=True, pretrained_cfg_overlay=overlay, num_classes=0)
     except (OSError, RuntimeError) as error:
         raise CorrNetLabError(f"The network {network!r} is not available: {str(error).splitlines()[0]}") from error
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    model.to(device, memory_format=torch.channels_last)
+    model.eval().to(device, memory_format=torch.channels_last)
     mean, std = (np.array(model.pretrained_cfg[name], np.float32) for name in ("mean", "std"))
     stream, blocks = iter(tqdm(pictures, total=count, unit="picture", leave=False, disable=None)), []
     while batch := list(islice(stream, BATCH)):

@@ -9,10 +9,11 @@ import numpy as np
 from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
 from corrnet_lab.data.dataset import Data, Split
-from corrnet_lab.data.derived import derived
+from corrnet_lab.data.derived import Derived
 from corrnet_lab.data.multimodal.images import ImageFeatures, WithImages
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs
 from corrnet_lab.data.multimodal.vectors import WithVectors
+from corrnet_lab.data.needs import build_derived
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source, locate
@@ -22,6 +23,7 @@ from corrnet_lab.text.vectors import WordVectors
 
 SPLITS = ("train", "val", "test")
 SUBSET, NETWORK = "flickr8k", "resnet50.a1_in1k"
+SUBSET_FEATURES = Derived("multi30k_images")
 MIN_WORD_COUNT = 2
 MIN_COVERAGE = 0.8
 
@@ -59,9 +61,17 @@ class Multi30k(WithImages, WithVectors):
             raise CorrNetLabError("There are no French vectors. Set dataset.vectors, or dataset.text=tokens.")
         self.image_checksum = cache(lambda: self._features().checksum())
 
+    def prerequisites(self) -> list[Source | Derived]:
+        return [
+            *self._texts(),
+            *([] if self.images is None else [names_source("train")]),
+            *([SUBSET_FEATURES] if self.images == SUBSET else []),
+            *(self.derived_vectors() if self.text == "vectors" else []),
+        ]
+
     def checksums(self) -> dict[str, str]:
-        sources = [_text(self.task, split, language) for split in SPLITS for language in self.languages]
-        checksums = {source.name: source.digest for source in sources}
+        build_derived(self)
+        checksums = {source.name: source.digest for source in self._texts()}
         if self.images is not None:
             checksums["derived images" if self.images == SUBSET else "images"] = self.image_checksum()
         return checksums | (self.vector_checksums() if self.text == "vectors" else {})
@@ -89,6 +99,9 @@ class Multi30k(WithImages, WithVectors):
             *held_out,
             note=None if pictured.all() else note,
         )
+
+    def _texts(self) -> list[Source]:
+        return [text_source(self.task, split, language) for split in SPLITS for language in self.languages]
 
     def _vectors(self, view: int, train: Corpus, held_out: Iterable[Pairs]) -> WordVectors:
         vectors = self.read(view, set(train.words).union(*(pairs.views[view].words for pairs in held_out)))
@@ -119,22 +132,26 @@ class Multi30k(WithImages, WithVectors):
         return content["pictured"], [self.image_view(lambda: content["features"], self.image_checksum())]
 
     def _features(self) -> ImageFeatures:
-        path = derived("multi30k_images") if self.images == SUBSET else locate("images", self.images)
+        path = SUBSET_FEATURES.path() if self.images == SUBSET else locate("images", self.images)
         return ImageFeatures(path, str(self.network))
 
 
 def descriptions(task: int, split: str, language: str) -> list[list[str]]:
     """One list of a description of each photo, or five."""
-    return [list(read_lines(path)) for path in _text(task, split, language).fetch()]
+    return [list(read_lines(path)) for path in text_source(task, split, language).fetch()]
 
 
 def photo_names(split: str) -> list[str]:
-    return list(read_lines(pinned("Multi30k", f"multi30k/task1/image_splits/{split}*").fetch()[0]))
+    return list(read_lines(names_source(split).fetch()[0]))
 
 
 def _tokenized(texts: list[list[str]]) -> Pairs:
     return Pairs(list(map(Corpus.from_texts, texts)), texts)
 
 
-def _text(task: int, split: str, language: str) -> Source:
+def names_source(split: str) -> Source:
+    return pinned(f"Multi30k {split} photo names", f"multi30k/task1/image_splits/{split}*")
+
+
+def text_source(task: int, split: str, language: str) -> Source:
     return pinned(f"Multi30k {task} {split} {language}", f"multi30k/task{task}/raw/{split}*.{language}.gz")

@@ -30,7 +30,7 @@ class Rating(NamedTuple):
 
 def simlex(language: str) -> list[Rating]:
     """Multilingual SimLex-999 (Leviant and Reichart 2015). Alternate rows form the groups 0 and 1."""
-    rows = [line.split("\t") for line in read_lines(_simlex_source(language).fetch()[0], newline=None) if line][1:]
+    rows = [line.split("\t") for line in read_lines(simlex_source(language).fetch()[0], newline=None) if line][1:]
     return [
         Rating((folded(first.strip()),), (folded(second.strip()),), float(score), kind, row % 2)
         for row, ((first, second, score), kind) in enumerate(zip(rows, SIMLEX_CLASSES.tolist(), strict=False))
@@ -39,7 +39,7 @@ def simlex(language: str) -> list[Rating]:
 
 def bigram_ratings() -> list[Rating]:
     """Each participant's own ratings, from Mitchell and Lapata (2010), whose groups 0 to 2 share no pair."""
-    rows = [line.split() for line in read_lines(_bigram_source().fetch()[0]) if line.strip()][1:]
+    rows = [line.split() for line in read_lines(bigram_source().fetch()[0]) if line.strip()][1:]
     return [
         Rating(tuple(words[:2]), tuple(words[2:]), float(score), BIGRAM_KINDS[kind], int(group))
         for _, kind, group, *words, score in rows
@@ -51,11 +51,11 @@ def words_in(ratings: list[Rating]) -> set[str]:
     return {word for rating in ratings for word in rating.first + rating.second}
 
 
-def _simlex_source(language: str) -> Source:
+def simlex_source(language: str) -> Source:
     return pinned(f"SimLex {language}", f"words/simlex/simlex-{SIMLEX_NAMES[language]}.txt")
 
 
-def _bigram_source() -> Source:
+def bigram_source() -> Source:
     return pinned("Mitchell and Lapata", "words/mitchell_lapata/*")
 
 
@@ -74,8 +74,15 @@ class RatedWords(WithVectors):
         checks.one_of("language", self.language, "de", "it", "ru")
         checks.one_of("without_simlex", self.without_simlex, True, False)
 
+    def task_sources(self) -> list[Source]:
+        return [bigram_source(), *map(simlex_source, self.languages)]
+
     def rating_checksums(self) -> dict[str, str]:
-        return {source.name: source.digest for source in (_bigram_source(), *map(_simlex_source, self.languages))}
+        return {source.name: source.digest for source in self.task_sources()}
+
+    def excluded_sources(self) -> list[Source]:
+        """What `may_train_on` reads."""
+        return list(map(simlex_source, self.languages)) if self.without_simlex else []
 
     def may_train_on(self, texts: list[list[str]]) -> np.ndarray:
         allowed = np.ones(len(texts[0]), bool)

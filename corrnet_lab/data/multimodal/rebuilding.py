@@ -2,55 +2,110 @@
 
 import io
 import logging
-import tarfile
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from urllib.request import urlretrieve
 
 import numpy as np
 from PIL import Image
 
 from corrnet_lab.data.derived import DERIVED
 from corrnet_lab.data.multimodal import multi30k
-from corrnet_lab.data.multimodal.dictionary import N_PAIRS, read_dictionary, usable_pairs
+from corrnet_lab.data.multimodal.dictionary import N_PAIRS, dictionary_source, read_dictionary, usable_pairs
 from corrnet_lab.data.multimodal.extraction import SIDE, drawing, features_of, optional, photo
 from corrnet_lab.data.multimodal.images import pictures_under
-from corrnet_lab.data.multimodal.ratings import bigram_ratings, simlex, words_in
+from corrnet_lab.data.multimodal.ratings import bigram_ratings, bigram_source, simlex, simlex_source, words_in
 from corrnet_lab.data.multimodal.symbols import Emoji, Mulberry, Symbols
 from corrnet_lab.data.pinned import pinned
-from corrnet_lab.data.sources import cache_folder, stalled_downloads_fail
+from corrnet_lab.data.sources import Source, cache_folder, find, sole_writer
+from corrnet_lab.data.unpacking import copy_folder
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.files import write_atomically
+from corrnet_lab.files import atomic_file
 from corrnet_lab.text.tokens import folded, words_of
 
 log = logging.getLogger(__name__)
 
-# A repository at one commit, and the folder of its pictures.
-PICTURES = {
-    "multi30k": ("RlNZLER/Image-Text-Matching", "56a15d913c3f290e2ee896386ece6076c1eea02e", "data/images"),
-    "mulberry": ("cboard-org/cboard", "a48ef1c81ea48567b6c7b5e8010c86227dd7f8d4", "public/symbols/mulberry"),
-    "emoji": ("googlefonts/noto-emoji", "b3e3051a088047d19fd4d49b1c3ac42fb8c3aaf8", "png/128"),
-}
-ARCHIVE = "https://github.com/{}/archive/{}.tar.gz"
+# Where each repository has its pictures.
+PICTURE_FOLDERS = {"multi30k": "data/images", "mulberry": "public/symbols/mulberry", "emoji": "png/128"}
 DRAWING_NETWORK = "resnet18.a1_in1k"
+DESCRIBED_LANGUAGES = ("en", "de")
 
 
-def rebuild(name: str) -> Path:
+@dataclass(frozen=True)
+class Derivation:
+    """How a derived file is made. The archive of `pictures` is removed once it has been used."""
+
+    make: Callable[[], dict[str, np.ndarray]]
+    modules: list[str]
+    sources: list[Source]
+    pictures: Source | None = None
+
+    def check(self) -> None:
+        """Raise CorrNetLabError unless the optional packages are installed."""
+        for module in self.modules:
+            optional(module)
+
+
+def derivation(name: str) -> Derivation:
     first, second = name.split("_")
-    makers: dict[str, Callable[[], dict[str, np.ndarray]]] = {
-        "vectors": lambda: _vectors(second),
-        "multi30k": _photos,
-        "mulberry": lambda: _drawings(Mulberry),
-        "emoji": lambda: _drawings(Emoji),
-    }
-    np.savez_compressed(content := io.BytesIO(), allow_pickle=False, **makers[first]())
-    write_atomically(path := cache_folder() / DERIVED[name], content.getvalue())
+    if first == "vectors":
+        return Derivation(partial(_vectors, second), ["spacy.vocab"], _vector_sources(second))
+    if first == "multi30k":
+        sources = [*map(multi30k.names_source, multi30k.SPLITS), _weights(multi30k.NETWORK)]
+        return Derivation(_photos, ["timm"], sources, _archive(first))
+    kind, modules = (Mulberry, ["timm", "resvg_py"]) if first == "mulberry" else (Emoji, ["timm"])
+    return Derivation(partial(_drawings, kind), modules, [kind.source(), _weights(DRAWING_NETWORK)], _archive(first))
+
+
+def rebuild(name: str, replace: bool = True) -> Path:
+    """Write a derived file to the cache. Of several processes that do not `replace` it, only one builds it."""
+    (steps := derivation(name)).check()
+    with sole_writer(name):
+        if not replace and (found := find(DERIVED[name])):
+            return found
+        log.warning("Building %s.", name)
+        arrays = steps.make()
+        with atomic_file(path := cache_folder() / DERIVED[name]) as file:
+            np.savez_compressed(file, allow_pickle=False, **arrays)
+        if steps.pictures:
+            _discard(steps.pictures)
     return path
+
+
+def _partners(language: str) -> list[str]:
+    """The languages whose dictionaries have words of this one."""
+    return list(N_PAIRS) if language == "en" else [language]
+
+
+def _vector_sources(language: str) -> list[Source]:
+    """All that `_vectors` reads."""
+    splits = multi30k.SPLITS if language in DESCRIBED_LANGUAGES else ()
+    return [
+        *map(_spacy_model, ["en", *_partners(language)]),
+        *map(dictionary_source, _partners(language)),
+        simlex_source(language),
+        *([bigram_source()] if language == "en" else []),
+        Mulberry.source(),
+        Emoji.source(),
+        *(multi30k.text_source(2, split, language) for split in splits),
+    ]
+
+
+def _spacy_model(language: str) -> Source:
+    return pinned(f"spaCy {language}", f"spacy/{language}_*")
+
+
+def _weights(network: str) -> Source:
+    return pinned(network, f"networks/{network}.*")
+
+
+def _archive(name: str) -> Source:
+    return pinned(f"{name.capitalize()} pictures", f"pictures/{name}.*")
 
 
 def _vectors(language: str) -> dict[str, np.ndarray]:
@@ -60,12 +115,11 @@ def _vectors(language: str) -> dict[str, np.ndarray]:
     wanted = {
         word for kind in (Mulberry, Emoji) for each in kind.concepts() for word in words_of(each.labels[language])
     }
-    for foreign in N_PAIRS if language == "en" else [language]:
-        pairs = usable_pairs(
-            read_dictionary(foreign), [_spacy_vectors(name)[1] for name in ("en", foreign)], N_PAIRS[foreign]
-        )
+    for foreign in _partners(language):
+        known = [own if name == language else _spacy_vectors(name)[1] for name in ("en", foreign)]
+        pairs = usable_pairs(read_dictionary(foreign), list(known), N_PAIRS[foreign])
         wanted |= {pair[language != "en"] for pair in pairs}
-    if language in ("en", "de"):
+    if language in DESCRIBED_LANGUAGES:
         lists = chain.from_iterable(multi30k.descriptions(2, split, language) for split in multi30k.SPLITS)
         counts = Counter(chain.from_iterable(map(words_of, chain.from_iterable(lists))))
         wanted |= {word for word, count in counts.items() if count > 1 or language == "en"}
@@ -74,11 +128,11 @@ def _vectors(language: str) -> dict[str, np.ndarray]:
     return {"words": np.array(words), "vectors": vectors, "own_vector": np.array([word in own for word in words])}
 
 
-@cache
 def _spacy_vectors(language: str) -> tuple[dict[str, int], set[str], np.ndarray]:
     """Each lower-case word's row, the words that are the first to use theirs, and the table."""
     vocabulary = optional("spacy.vocab").Vocab()
-    with _unpacked(pinned(f"spaCy {language}", f"spacy/{language}_*").fetch()[0], "vocab") as folder:
+    with tempfile.TemporaryDirectory() as folder:
+        copy_folder(_spacy_model(language).fetch()[0], "vocab", Path(folder))
         vocabulary.from_disk(folder, exclude=["lookups"])
     rows: dict[str, int] = {}
     owners: dict[int, str] = {}
@@ -114,31 +168,21 @@ def _drawn(path: Path) -> Image.Image:
 
 
 def _features(names: list[str], pictures: Iterator[Image.Image], network: str) -> dict[str, np.ndarray]:
-    return {"image_ids": np.array(names), "features": features_of(pictures, len(names), network).astype(np.float16)}
+    features = features_of(pictures, len(names), network, _weights(network).fetch()[0])
+    return {"image_ids": np.array(names), "features": features.astype(np.float16)}
 
 
 @contextmanager
 def _pictures(name: str) -> Iterator[Path]:
-    optional("timm")  # before a long download
-    repository, commit, inside = PICTURES[name]
-    log.info("Downloading %s.", url := ARCHIVE.format(repository, commit))
+    (archive,) = _archive(name).fetch()
     with tempfile.TemporaryDirectory() as folder:
         try:
-            with stalled_downloads_fail():
-                urlretrieve(url, archive := Path(folder, "archive"))
-        except OSError as error:
-            raise CorrNetLabError(f"The download of {url} failed ({error}).") from error
-        with _unpacked(archive, inside) as pictures:
-            yield pictures
-
-
-@contextmanager
-def _unpacked(archive: Path, inside: str) -> Iterator[Path]:
-    """A temporary copy of the files in one of the archive's folders."""
-    with tempfile.TemporaryDirectory() as folder:
-        with tarfile.open(archive) as tar:
-            for member in tar:
-                parent, _, name = member.name.rpartition("/")
-                if member.isfile() and parent.endswith(f"/{inside}") and (file := tar.extractfile(member)):
-                    Path(folder, name).write_bytes(file.read())
+            copy_folder(archive, PICTURE_FOLDERS[name], Path(folder))
+        except CorrNetLabError as error:
+            raise CorrNetLabError(f"Cannot use '{archive}': {error}. Remove it to download it again.") from error
         yield Path(folder)
+
+
+def _discard(source: Source) -> None:
+    for name in source.checksums:
+        (cache_folder() / name).unlink(missing_ok=True)

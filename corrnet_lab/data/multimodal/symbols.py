@@ -10,12 +10,12 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from corrnet_lab.data.derived import derived, derived_checksum
+from corrnet_lab.data.derived import Derived
 from corrnet_lab.data.multimodal.triples import Entries, WordImageWord, split_by_position
 from corrnet_lab.data.multimodal.word_classes import class_of
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import finite_table, read_arrays, read_xml, text_of
-from corrnet_lab.data.sources import Source
+from corrnet_lab.data.sources import Source, sha256
 from corrnet_lab.text.corpus import Corpus
 
 LANGUAGES = ("en", "de", "it", "ru")
@@ -46,12 +46,19 @@ class Symbols(WordImageWord):
     def source(cls) -> Source:
         return pinned(f"{cls.__name__} labels", f"wiw/{cls.name}/upstream/*")
 
+    @classmethod
+    def features(cls) -> Derived:
+        return Derived(f"{cls.name}_images")
+
+    def prerequisites(self) -> list[Source | Derived]:
+        return [self.source(), self.features(), *self.derived_vectors(), *self.excluded_sources()]
+
     def own_checksums(self) -> dict[str, str]:
         labels = {self.source().name: self.source().digest}
-        return labels | derived_checksum(f"{self.name}_images") | self.vector_checksums()
+        return labels | {f"derived {self.features().name}": sha256(self.features().path())} | self.vector_checksums()
 
     def entries(self) -> Entries:
-        arrays = read_arrays(path := derived(f"{self.name}_images"), "image_ids", "features")
+        arrays = read_arrays(path := self.features().path(), "image_ids", "features")
         features = dict(zip(arrays["image_ids"].tolist(), finite_table(arrays["features"], path), strict=True))
         concepts = [concept for concept in self.concepts() if concept.picture in features]
         concepts.sort(key=lambda concept: hashlib.sha256(concept.name.encode()).digest())

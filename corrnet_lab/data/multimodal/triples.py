@@ -14,6 +14,7 @@ from corrnet_lab.data.dataset import Data, Split
 from corrnet_lab.data.multimodal.images import WithImages
 from corrnet_lab.data.multimodal.kinds import Pairs, Triples
 from corrnet_lab.data.multimodal.ratings import RatedWords
+from corrnet_lab.data.needs import build_derived
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.vectors import WordVectors
 
@@ -51,6 +52,7 @@ class WordImageWord(WithImages, RatedWords, ABC):
     def own_checksums(self) -> dict[str, str]: ...
 
     def checksums(self) -> dict[str, str]:
+        build_derived(self)
         return self.own_checksums() | self.rating_checksums()
 
     def rated_vectors(self, entries: Entries, view: int, words: Collection[str]) -> WordVectors:

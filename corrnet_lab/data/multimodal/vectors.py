@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
-from corrnet_lab.data.derived import derived
+from corrnet_lab.data.derived import Derived
 from corrnet_lab.data.embeddings import read_vectors
 from corrnet_lab.data.sources import locate, sha256
 from corrnet_lab.errors import CorrNetLabError
@@ -33,6 +33,9 @@ class WithVectors:
             raise CorrNetLabError(f"vectors={self.vectors!r} is not valid. Use two files, such as [en.vec,de.vec].")
         self.languages = ["en", self.language]
 
+    def derived_vectors(self) -> list[Derived]:
+        return [] if self.vectors else [Derived(f"vectors_{language}") for language in self.languages]
+
     def vector_checksums(self) -> dict[str, str]:
         prefix = "" if self.vectors else "derived "
         return {f"{prefix}vectors_{name}": sha256(self._file(view)) for view, name in enumerate(self.languages)}
@@ -52,4 +55,4 @@ class WithVectors:
             )
 
     def _file(self, view: int) -> Path:
-        return locate("vectors", self.vectors[view]) if self.vectors else derived(f"vectors_{self.languages[view]}")
+        return locate("vectors", self.vectors[view]) if self.vectors else self.derived_vectors()[view].path()

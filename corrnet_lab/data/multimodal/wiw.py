@@ -31,6 +31,9 @@ class WIW(WordImageWord):
 
     file: str | None = None
 
+    def prerequisites(self) -> list[Source]:
+        return [*([self._source()] if self.file is None else []), *self.excluded_sources()]
+
     def own_checksums(self) -> dict[str, str]:
         own = {"WIW": self._source().digest if self.file is None else sha256(locate("file", self.file))}
         return own | (self.vector_checksums() if self.vectors else {})

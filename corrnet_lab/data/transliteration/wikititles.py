@@ -13,6 +13,7 @@ from corrnet_lab.data.cache import cached
 from corrnet_lab.data.dataset import Data
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
+from corrnet_lab.data.sources import Source
 from corrnet_lab.data.transliteration.files import read_names
 from corrnet_lab.data.transliteration.pairs import Labelled, Pair, WordPairs, with_look_alikes
 from corrnet_lab.text.tokens import english_words, hindi_words
@@ -41,7 +42,10 @@ class WikiTitles:
         self.names = pinned("NEWS 2012", "translit/news2012/*") if self.train == "news2012" else self.lexicon
 
     def checksums(self) -> dict[str, str]:
-        return {source.name: source.digest for source in (self.titles, self.lexicon, self.names)}
+        return {source.name: source.digest for source in self.prerequisites()}
+
+    def prerequisites(self) -> list[Source]:
+        return [self.titles, self.lexicon, self.names]
 
     def load(self) -> WordPairs:
         return WordPairs.of(**cached(self, self.checksums(), self._pairs))
