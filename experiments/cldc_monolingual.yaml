@@ -6,6 +6,7 @@ paper_data:
   overrides: [dataset.max_pairs=500000]
 overrides: [task=cldc]
 tolerance: 3
+quantity: Accuracy on documents (%)
 columns:
   EN → DE: {metric: accuracy, overrides: [direction=en_de], panel: Natural class priors}
   DE → EN: {metric: accuracy, overrides: [direction=de_en], panel: Natural class priors}
@@ -38,4 +39,4 @@ notes:
   - Accuracy in percent with 1,000 training documents, over 10 draws of those. The balanced score is the mean of the four classes' recalls.
   - The default data is a stand-in, Wikinews, whose scores cannot be compared with the published ones. dataset=reuters runs the paper's.
   - At most 500,000 sentence pairs are used. The monolingual documents are all but the test documents, without their labels.
-  - Both CorrNet rows have the same vocabulary, and the settings chosen without monolingual documents.
+  - Both CorrNet rows have the same vocabulary, and the settings of Table 8's CorrNet, with its departures from the paper. Those were chosen without monolingual documents.

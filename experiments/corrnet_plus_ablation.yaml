@@ -36,4 +36,4 @@ rows:
 notes:
   - Each row changes one setting of the leaderboard's model, and is not tuned again. On Multi30k all train for one epoch.
   - n/a marks a setting that the column's model does not use, or a run that was not made.
-  - Transfer is the mean of both directions. All columns but MNIST's are on stand-in data.
+  - Transfer is the mean of both directions. The two MNIST columns are different fits. All columns but MNIST's are on stand-in data.

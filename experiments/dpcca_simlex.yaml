@@ -5,6 +5,7 @@ paper_data:
   settings: [dataset=wiw, dataset.file, dataset.vectors]
 overrides: [task=simlex]
 tolerance: 3
+quantity: Spearman's correlation times 100
 columns:
   EN - ADJ: {metric: en_adjectives, panel: English and German}
   EN - Verbs: {metric: en_verbs, panel: English and German}

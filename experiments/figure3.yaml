@@ -4,13 +4,12 @@ dataset: MNIST
 figure: reconstructions
 overrides: [task=mnist_reconstruction, task.examples=true]
 seeds: [0]
-tolerance: 0.3
 columns:
   MSE for cross reconstruction: cross_norm
 rows:
-  CorrNet: {overrides: [model=corrnet, model.corr_weight=5], paper: [4.3]}
-  MAE: {overrides: [model=mae], paper: [4.2]}
+  CorrNet: {overrides: [model=corrnet, model.corr_weight=5]}
+  MAE: {overrides: [model=mae]}
   "CorrNet, lambda 2": {overrides: [model=corrnet], extra: true}
 notes:
-  - The first test image of each digit (MNIST, by LeCun, Cortes and Burges), from the fits with seed 0. The errors are over all test images, in Table 1's measure, and the published ones are Table 1's.
+  - The first test image of each digit (MNIST, by LeCun, Cortes and Burges), from the fits with seed 0. The errors are over all test images, in Table 1's measure. The paper prints no values for this figure.
   - "CorrNet has lambda 5, which is inferred from the published values: the paper states none, and its authors' code uses 2."

@@ -5,8 +5,8 @@ figure: lines
 overrides: [task=mnist_correlation]
 axis: {label: Dimensions, setting: model.n_components, values: [5, 10, 20, 50, 80]}
 columns:
-  Sum Correlation: sum_correlation
-  Canonical sum: canonical_correlation
+  Sum Correlation: {metric: sum_correlation, quantity: Sum of correlations}
+  Canonical sum: {metric: canonical_correlation, quantity: Sum of canonical correlations}
 rows:
   CCA: {overrides: [model=cca]}
   KCCA: {overrides: [model=nkcca]}

@@ -4,6 +4,7 @@ dataset: [Reuters, KlementievFolders]
 paper_data:
   settings: [dataset=reuters, dataset=klementiev, dataset.folder, dataset.translations]
 figure: lines
+quantity: Accuracy on documents (%)
 overrides: [task=cldc, "task.priors=[natural]", "task.curve=[100,200,500,1000,2000,5000,10000]"]
 axis: {label: Training documents, values: [100, 200, 500, 1000, 2000, 5000, 10000], log: true}
 columns:

@@ -1,4 +1,4 @@
-# CorrNetPlus beside the papers' models, on every benchmark
+# CorrNetPlus beside the papers' models, on the benchmarks where it was run
 title: "Leaderboard"
 dataset: MNIST
 decimals: {MNIST transfer: 0, Multi30k: 0, Wikinews EN → DE: 0, Transliteration: 0, Bigrams: 0}
@@ -81,5 +81,8 @@ notes:
   - Documents is the balanced accuracy on Wikinews over six directions. With +, the models also read the monolingual documents.
   - On Multi30k every row trains on all descriptions in all pairings. CorrNetPlus reads bags of words, and the others pretrained vectors. For SimLex it also trains on the symbols' images, as PCCA, GCCA and DPCCA do.
   - The hub correction marks down a candidate that is near many training descriptions. It is the same for every row.
-  - Each model has its own settings for each benchmark, chosen on validation data. CorrNetPlus had many more trials than the others.
+  - CorrNetPlus has no records on word retrieval or on English-German Multi30k task 1. It lost to CCA on both in quick trials.
+  - Tuned settings are chosen on validation data, and CorrNetPlus had many more trials than the others. CorrNet and MAE on MNIST are not tuned, and SimLex takes the settings that word retrieval chose.
+  - Documents and Documents + share their settings. CorrNetPlus's were chosen with the monolingual documents, and CorrNet's without, so Documents + favours CorrNetPlus.
+  - On MNIST, CorrNetPlus's canonical sum is from another fit than its transfer accuracy. Most of its lead in transfer comes from its walk, which no other row has.
   - Fit times are on one thread, beside another fit. They include compiling, which mostly falls on the first seed.

@@ -6,6 +6,7 @@ paper_data:
 overrides: [task=cldc, model=corrnet]
 fixed: [dataset.merge]
 tolerance: 3
+quantity: Accuracy on documents (%)
 header: [Model, "# sent."]
 columns:
   EN → DE: {metric: accuracy, overrides: [direction=en_de], panel: Natural class priors}
@@ -32,4 +33,4 @@ rows:
 notes:
   - Accuracy in percent with 1,000 training documents, over 10 draws of those. The balanced score is the mean of the four classes' recalls.
   - The default data is a stand-in, Wikinews, whose scores cannot be compared with the published ones. dataset=reuters runs the paper's.
-  - All rows have the settings chosen for 5 sentences. An epoch with 25 or 50 has a fifth or a tenth of the updates.
+  - All rows have the settings of Table 8's CorrNet, with its departures from the paper, which were chosen for 5 sentences. An epoch with 25 or 50 has a fifth or a tenth of the updates.

@@ -6,7 +6,7 @@ paper_data:
 overrides: [task=transliteration, model.n_components=50]
 tolerance: 3
 columns:
-  F1-measure (%): {metric: f1, panel: Word pairs from titles}
+  F1-measure (%): {metric: f1, quantity: Transliteration F1 (%), panel: Word pairs from titles}
   Precision: {metric: precision, panel: Word pairs from titles}
   Recall: {metric: recall, panel: Word pairs from titles}
   Look-alike F1: {metric: look_alike_f1, panel: Look-alikes}

@@ -3,6 +3,7 @@ title: "Table 3: transfer accuracy, 50,000 training images"
 dataset: MNIST
 overrides: [task=mnist_transfer]
 tolerance: 1.5
+quantity: Accuracy on MNIST (%)
 columns:
   Left to Right: left_to_right
   Right to Left: right_to_left
@@ -11,12 +12,17 @@ rows:
   KCCA: {overrides: [model=nkcca, model.n_components=50], paper: [68.1, 75.71]}
   MAE: {overrides: [model=mae], paper: [64.14, 68.88]}
   CorrNet: {overrides: [model=corrnet], paper: [77.05, 78.81]}
-  Single view: {overrides: [model=raw], metrics: [left_to_left, right_to_right], paper: [81.62, 80.06]}
+  Single view:
+    overrides: [model=raw]
+    metrics: [left_to_left, right_to_right]
+    paper: [81.62, 80.06]
+    fitted: [Left to Right, Right to Left]
   DCCA: {overrides: [model=dcca], extra: true}
   CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}
 claims:
   - says: CorrNet transfers better than CCA, KCCA and MAE
     above: [[CorrNet, CCA], [CorrNet, KCCA], [CorrNet, MAE]]
 notes:
-  - Accuracy in percent. Single view is the same SVM on raw pixels, trained and tested on one half.
+  - Accuracy in percent. Single view is the same SVM on raw pixels, trained and tested on one half, so it does not compete for the best value. The paper does not say which features it has; we inferred raw pixels from its values.
   - "KCCA is its Nystrom form, with 1,000 landmarks. CCA and KCCA are tuned on validation data."
+  - CorrNetPlus is fitted with its walk and without its correlation term. It is not the fit of Table 2. Most of its lead comes from the walk, which no other row has; the ablation shows it without.

@@ -3,6 +3,7 @@ title: "Table 4: transfer accuracy, 10,000 training images"
 dataset: MNIST
 overrides: [task=mnist_transfer, dataset=mnist_10k]
 tolerance: 1.5
+quantity: Accuracy on MNIST (%)
 columns:
   Left to Right: left_to_right
   Right to Left: right_to_left
@@ -12,10 +13,14 @@ rows:
   MAE: {overrides: [model=mae], paper: [68.69, 72.54]}
   CorrNet: {overrides: [model=corrnet], paper: [76.6, 79.51]}
   # It learns nothing from the training images, so Table 3's run serves.
-  Single view: {overrides: [model=raw, dataset=mnist], metrics: [left_to_left, right_to_right], paper: [81.62, 80.06]}
+  Single view:
+    overrides: [model=raw, dataset=mnist]
+    metrics: [left_to_left, right_to_right]
+    paper: [81.62, 80.06]
+    fitted: [Left to Right, Right to Left]
 claims:
   - says: CorrNet transfers better than CCA, KCCA and MAE
     above: [[CorrNet, CCA], [CorrNet, KCCA], [CorrNet, MAE]]
 notes:
-  - Accuracy in percent. Single view is the same SVM on raw pixels, trained and tested on one half.
+  - Accuracy in percent. Single view is the same SVM on raw pixels, trained and tested on one half, so it does not compete for the best value. The paper does not say which features it has; we inferred raw pixels from its values.
   - "KCCA is its Nystrom form, with 1,000 landmarks. CCA and KCCA are tuned on validation data."

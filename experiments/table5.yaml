@@ -4,6 +4,7 @@ dataset: MNIST
 overrides: [task=mnist_transfer]
 header: [Model, Optimization]
 tolerance: 1.5
+quantity: Accuracy on MNIST (%)
 columns:
   Left to Right: left_to_right
   Right to Left: right_to_left

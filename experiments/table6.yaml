@@ -4,6 +4,7 @@ dataset: MNIST
 overrides: [task=mnist_transfer, model=corrnet]
 header: [Loss function used for training]
 tolerance: 1.5
+quantity: Accuracy with other loss terms (%)
 columns:
   Left to Right: left_to_right
   Right to Left: right_to_left

@@ -3,11 +3,12 @@ title: "Table 7: deep models, 10,000 training images"
 dataset: MNIST
 overrides: [task=mnist_transfer, dataset=mnist_10k]
 tolerance: 1.5
+quantity: Accuracy on MNIST (%)
 columns:
-  Sum Correlation: sum_correlation
+  Sum Correlation: {metric: sum_correlation, quantity: Sum of correlations}
   Left to Right: left_to_right
   Right to Left: right_to_left
-  Canonical sum: canonical_correlation
+  Canonical sum: {metric: canonical_correlation, quantity: Sum of canonical correlations}
 rows:
   CorrNet-500-50:
     overrides: [model=deep_corrnet, "model.hidden=[500]", model.epochs=10, tuned=rows/corrnet_500_50]

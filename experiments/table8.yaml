@@ -5,6 +5,7 @@ paper_data:
   settings: [dataset=reuters, dataset=klementiev, dataset.folder, dataset.translations]
 overrides: [task=cldc]
 tolerance: 3
+quantity: Accuracy on documents (%)
 columns:
   EN → DE: {metric: accuracy, overrides: [direction=en_de], panel: Natural class priors}
   DE → EN: {metric: accuracy, overrides: [direction=de_en], panel: Natural class priors}
@@ -40,5 +41,8 @@ claims:
 notes:
   - Accuracy in percent with 1,000 training documents, over 10 draws of those. The balanced score is the mean of the four classes' recalls.
   - The default data is a stand-in, Wikinews, whose scores cannot be compared with the published ones. dataset=reuters runs the paper's.
+  - Unlike the paper's, CorrNet's correlation is taken before the activation, as in its authors' code. On Wikinews its lambda is tuned, to 16 from English to German and to 4 in the other directions, where the paper has 4 throughout.
+  - On Wikinews, CorrNet trains for 10 epochs, and its output biases start from the words' frequencies.
   - All word vectors have 40 dimensions. Hermann and Blunsom's published values are for 128, and a third language.
   - Klementiev's language models also read the monolingual documents, as theirs did. The other rows learn from parallel text alone.
+  - CorrNetPlus has the settings that were chosen for it with monolingual documents.

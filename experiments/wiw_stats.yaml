@@ -5,6 +5,7 @@ paper_data:
   settings: [dataset=wiw, dataset.file, dataset.vectors]
 overrides: [task=word_counts]
 partial: true
+quantity: Entries
 header: [POS]
 decimals: {EN-DE: 0, EN-IT: 0, EN-RU: 0}
 columns:

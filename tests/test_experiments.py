@@ -63,7 +63,7 @@ def test_a_failed_cell_shows_as_failed_and_stops_no_other(cli):
     assert "model.learning_rate=1e6 seed=0: Training diverged" in err
     assert read_table("results/mine.csv")["n"].tolist() == [1, 1, 1, 1, 1, 1, 0, 0]
     assert "| Bad | failed |" in Path("results/mine.md").read_text()
-    assert "Reproduces: incomplete" in Path("results/mine.md").read_text()
+    assert "Against the paper: incomplete" in Path("results/mine.md").read_text()
 
 
 def test_a_worker_that_dies_fails_its_own_cell_only(cli, tmp_path, monkeypatch):
@@ -89,8 +89,10 @@ def test_every_experiment_runs_on_stand_in_data_and_says_so(cli):
     for name in names:
         assert set(read_table(f"results/{name}.csv")["data"]) == {"stand-in"}
         assert all("stand-in data" in Path(f"results/{name}.{end}").read_text() for end in ("md", "tex"))
-        assert f"python run.py -m experiment={name} dataset=digits" in page
-    assert page.count("Reproduces: not compared") == len(names)
+        own_page = Path(f"results/{name}.md").read_text()
+        assert f"python run.py -m experiment={name} dataset=digits" in own_page
+        assert "Against the paper: not compared" in own_page
+        assert f"(<{name}.md>)" in page.partition("Not compared")[2]
     for name in names[-2:]:
         assert Path(f"results/{name}.png").read_bytes().startswith(b"\x89PNG")
         assert Path(f"results/{name}.pdf").read_bytes().startswith(b"%PDF")
@@ -146,6 +148,9 @@ def test_someone_elses_readme_is_left_alone(cli):
         ("Sum: sum_correlation", "Sum: {mean_of: [Sum]}", "'Sum' is unknown"),
         ("Sum: sum_correlation", "Sum: {panel: Other}", "either a metric or mean_of"),
         ("tolerance: 1", "seeds: [0, 0]", "repeat"),
+        ("Sum: sum_correlation", "Sum: {metric: sum_correlation, best: low}", "Did you mean 'lowest'?"),
+        ("[1.5]", "[1.5], fitted: [Sum]", "no published value in 'Sum'"),
+        ("[1.5]", "[1.5], fitted: [Left to right]", "Did you mean 'Left to Right'?"),
     ],
 )
 def test_a_mistake_in_the_file_is_named_before_anything_runs(cli, old, new, message):

@@ -1,6 +1,7 @@
 """What is committed under results/ and conf/tuned/ follows from its records."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -34,6 +35,14 @@ def test_the_committed_tables_and_page_are_rebuilt_from_their_records_without_da
     assert (code, err) == (0, "figure3 is not redrawn. no MNIST\n")
     for path in (path for end in ("md", "tex", "csv") for path in RESULTS.glob(f"*.{end}")):
         assert Path("results", path.name).read_bytes() == path.read_bytes(), path.name
+
+
+def test_the_front_page_is_one_screen_and_links_to_every_table():
+    page = (RESULTS / "README.md").read_text(encoding="utf-8")
+    assert len(page.splitlines()) <= 30
+    linked = {RESULTS / target for target in re.findall(r"\]\(<?([^)>]+)", page)}
+    assert linked >= {RESULTS / f"{file.stem}.md" for file in EXPERIMENTS.glob("*.yaml")}
+    assert all(path.exists() for path in linked)
 
 
 @pytest.mark.parametrize("file", sorted(EXPERIMENTS.glob("*.yaml")), ids=lambda file: file.stem)

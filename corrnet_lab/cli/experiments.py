@@ -146,7 +146,7 @@ def _publish(results: Results, folder: Path, measured: bool) -> None:
             if measured:
                 raise
             print(f"{results.name} is not redrawn. {error}", file=sys.stderr)
-    print(f"{results.title}\n{markdown_table(results)}\nReproduces: {verdict(results).answer}\n")
+    print(f"{results.title}\n{markdown_table(results)}\n{verdict(results)}\n")
 
 
 def _write_page(folder: Path) -> None:

@@ -12,6 +12,7 @@ from omegaconf.errors import OmegaConfBaseException
 from corrnet_lab.errors import CorrNetLabError, suggest
 
 FIGURES = ("lines", "reconstructions")
+HIGHEST, LOWEST, NO_BEST = "highest", "lowest", "none"
 
 
 @dataclass
@@ -19,6 +20,7 @@ class Row:
     """`paper` and `metrics` are in the order of the columns. `extra` marks a row that the paper lacks.
 
     `like_for_like` is false where the published values are for another model, and so count for no verdict.
+    Nor do those in the columns under `fitted`, from which a setting or the method was inferred.
     A row with `less` runs nothing: it is the first of two earlier rows less the second, seed by seed.
     """
 
@@ -28,6 +30,7 @@ class Row:
     extra: bool = False
     like_for_like: bool = True
     less: list[str] = field(default_factory=list)
+    fitted: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -35,6 +38,7 @@ class Column:
     """A `metric` of runs with further `overrides`, or else the `mean_of` earlier columns, seed by seed.
 
     Columns that name another `panel` go into a block of their own. With `only`, all other rows show n/a.
+    `best` says which value is marked, where the metric's name does not. `quantity` names the values in a figure.
     """
 
     metric: str = ""
@@ -42,6 +46,8 @@ class Column:
     mean_of: list[str] = field(default_factory=list)
     panel: str = ""
     only: list[str] = field(default_factory=list)
+    best: str | None = None
+    quantity: str = ""
 
     def metric_of(self, label: str, row: Row, index: int) -> str:
         if self.only and label not in self.only:
@@ -87,7 +93,7 @@ class Axis:
 
 
 class Place(NamedTuple):
-    """One cell, before it is measured."""
+    """One cell, before it is measured. `fitted` is true if a setting or the method was inferred from `paper`."""
 
     row: str
     measure: str
@@ -95,6 +101,7 @@ class Place(NamedTuple):
     metric: str
     overrides: tuple[str, ...]
     paper: float | None
+    fitted: bool = False
 
     @property
     def column(self) -> str:
@@ -122,6 +129,8 @@ class Experiment:
     # Whether a metric that a run lacks is n/a, and no mistake.
     partial: bool = False
     figure: str | None = None
+    # What the values are, with their unit, for columns that do not say.
+    quantity: str = ""
     paper_data: PaperData = field(default_factory=PaperData)
     # The published nearest words, by query and language. With these, the table shows words, not its columns.
     nearest: dict[str, dict[str, list[str]]] = field(default_factory=dict)
@@ -137,11 +146,16 @@ class Experiment:
                 column.metric_of(label, row, index).replace("{x}", str(x)),
                 (*self.overrides, *row.overrides, *column.overrides, *([f"{setting}={x}"] if setting else [])),
                 row.paper[index] if index < len(row.paper) else None,
+                measure in row.fitted,
             )
             for label, row in self.rows.items()
             for index, (measure, column) in enumerate(self.columns.items())
             for x in values
         ]
+
+    def quantity_of(self, measure: str) -> str:
+        """The label of an axis along which a column's values are drawn."""
+        return self.columns[measure].quantity or self.quantity or measure
 
     def runs(self) -> list[tuple[str, ...]]:
         """The overrides of each run that the cells need."""
@@ -185,6 +199,8 @@ def _check(experiment: Experiment) -> None:
     for place in experiment.places():
         if any(override.startswith("seed=") for override in place.overrides):
             raise ValueError(f"the row {place.row!r} sets seed=. List the seeds under `seeds`.")
+        if place.fitted and place.paper is None:
+            raise ValueError(f"the row {place.row!r} has no published value in {place.measure!r} to be `fitted`.")
         if experiment.figure == "reconstructions" and "task.examples=true" not in place.overrides:
             raise ValueError("a figure of reconstructions needs the override task.examples=true.")
         if experiment.nearest and ("task=words" not in place.overrides or len(experiment.rows) > 1):
@@ -196,12 +212,14 @@ def _check(experiment: Experiment) -> None:
         if row.less and (len(row.less) != 2 or row.overrides or row.metrics):
             raise ValueError(f"the row {label!r} needs two rows under `less`, and no overrides or metrics.")
         named += [(other, tuple(experiment.rows)[:index]) for other in row.less]
+        named += [(column, tuple(experiment.columns)) for column in row.fitted]
     named += [(column, tuple(experiment.columns)) for column in experiment.decimals]
     for index, (label, column) in enumerate(experiment.columns.items()):
         if bool(column.metric) == bool(column.mean_of):
             raise ValueError(f"the column {label!r} needs either a metric or mean_of.")
         named += [(part, tuple(experiment.columns)[:index]) for part in column.mean_of]
         named += [(row, tuple(experiment.rows)) for row in column.only]
+        named += [(column.best, (HIGHEST, LOWEST, NO_BEST))] if column.best is not None else []
     for claim in experiment.claims:
         named += [(row, tuple(experiment.rows)) for higher, lower in claim.above for row in (higher, lower)]
         named += [(column, tuple(experiment.columns)) for column in claim.columns]

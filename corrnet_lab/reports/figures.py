@@ -1,51 +1,50 @@
 """An experiment's figure."""
 
-import io
 from itertools import cycle
 
-import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
+from corrnet_lab.reports.drawing import colour_of, rendered
 from corrnet_lab.reports.results import Results
 from corrnet_lab.runs.plan import build
-
-# Without their dates and version strings, the same records give the same files.
-FORMATS = {"png": {"Software": None}, "pdf": {"CreationDate": None, "Creator": None, "Producer": None}}
 
 
 def figure_files(results: Results) -> dict[str, bytes]:
     """The figure's content, by file extension."""
-    files = {}
-    with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
-        figure = {"lines": _lines, "reconstructions": _reconstructions}[str(results.experiment.figure)](results)
-        figure.suptitle(results.title, wrap=True)
-        for extension, metadata in FORMATS.items():
-            figure.savefig(content := io.BytesIO(), format=extension, dpi=130, metadata=metadata)
-            files[extension] = content.getvalue()
-    return files
+    return rendered(lambda: draw(results))
+
+
+def draw(results: Results) -> Figure:
+    figure = {"lines": _lines, "reconstructions": _reconstructions}[str(results.experiment.figure)](results)
+    figure.suptitle(results.title, wrap=True)
+    return figure
 
 
 def _lines(results: Results) -> Figure:
     """A panel for each column and a line for each row, with bars of one standard deviation."""
     experiment, axis = results.experiment, results.experiment.axis
     assert axis
-    figure = Figure(figsize=(5 * len(experiment.columns), 4.4), layout="constrained")
+    figure = Figure(figsize=(5 * len(experiment.columns), 4.8), layout="constrained")
     panels = figure.subplots(1, len(experiment.columns), sharey=True, squeeze=False)[0]
     for panel, measure in zip(panels, experiment.columns, strict=True):
         for (name, row), marker in zip(experiment.rows.items(), cycle("os^Dvx"), strict=False):
             cells = [cell for cell in results.cells() if (cell.place.row, cell.place.measure) == (name, measure)]
             points = np.array([(cell.place.x, cell.mean, cell.std or 0) for cell in cells if cell.values])
             label = results.label(name) + " (incomplete)" * any(cell.problem for cell in cells)
-            style = "--" if row.extra else "-"
-            panel.errorbar(*points.reshape(-1, 3).T, label=label, marker=marker, capsize=2, linestyle=style)
+            x, mean, std = points.reshape(-1, 3).T
+            style = marker + ("--" if row.extra else "-")
+            panel.errorbar(x, mean, std, fmt=style, color=colour_of(results.model(name)), label=label, capsize=2)
         reached = sorted({cell.place.x or 0 for cell in results.cells() if cell.values}) or axis.values
-        panel.set(title=measure, xlabel=axis.label, xscale="log" if axis.log else "linear")
+        quantity = experiment.quantity_of(measure)
+        panel.set(xlabel=axis.label, ylabel=quantity, xscale="log" if axis.log else "linear")
+        panel.set_title("" if measure == quantity else measure)
+        panel.tick_params(labelleft=True)
         panel.set_xticks(reached, map(str, reached))
         panel.minorticks_off()
         panel.grid(alpha=0.3)
     panels[0].set_ylim(bottom=min(0, panels[0].get_ylim()[0]))
-    panels[0].legend()
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3 * len(panels) - 1)
     return figure
 
 
@@ -62,12 +61,14 @@ def _reconstructions(results: Results) -> Figure:
             strips["Original"] = _strip(left, right)
         strips[row] = _strip(left, np.array(record["examples"]["rebuilt"]))
     labels = ["Original", *results.experiment.rows]
-    figure = Figure(figsize=(9, 0.5 + 0.85 * len(labels)), layout="constrained")
+    figure = Figure(figsize=(9, 0.8 + 0.8 * len(labels)), layout="constrained")
     for panel, label in zip(figure.subplots(len(labels)), labels, strict=True):
         if label in strips:
             panel.imshow(strips[label], cmap="gray", vmin=0, vmax=1, interpolation="nearest")
         panel.set(xticks=[], yticks=[])
         panel.set_ylabel(label if label in strips else f"{label} (failed)", rotation=0, ha="right", va="center")
+    figure.supxlabel("Test image: its true left half beside the right half", fontsize="medium")
+    figure.supylabel("Source of the right half", fontsize="medium")
     return figure
 
 

@@ -3,9 +3,17 @@
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from corrnet_lab.reports.best import best_cells
 from corrnet_lab.reports.results import Cell, Results
 
 LEGEND = "Mean ± sample standard deviation over n seeds. A model that has no randomness runs once."
+BEST_LEGEND = "Bold marks the best value of a column, whatever the spread."
+FITTED_LEGEND = "A published value is marked as fitted if we inferred a setting or the method from it."
+
+
+class Entry(NamedTuple):
+    text: str
+    best: bool = False
 
 
 class Grid(NamedTuple):
@@ -13,8 +21,8 @@ class Grid(NamedTuple):
 
     caption: str
     heading: list[str]
-    papers: list[list[str]]
-    extra: list[list[str]]
+    papers: list[list[Entry]]
+    extra: list[list[Entry]]
     n_labels: int
 
 
@@ -28,7 +36,11 @@ def grids(results: Results) -> list[Grid]:
 
 
 def legend(results: Results) -> list[str]:
-    return [] if results.experiment.nearest else [LEGEND]
+    if results.experiment.nearest:
+        return []
+    bold = any(entry.best for grid in grids(results) for line in grid.papers + grid.extra for entry in line)
+    fitted = any(cell.place.fitted for cell in results.cells())
+    return [" ".join([LEGEND, *[BEST_LEGEND] * bold, *[FITTED_LEGEND] * fitted])]
 
 
 def csv_rows(results: Results) -> list[list[object]]:
@@ -36,16 +48,18 @@ def csv_rows(results: Results) -> list[list[object]]:
         return _word_rows(results)
 
     ends = ["low", "high"] if any(cell.interval for cell in results.cells()) else []
+    fitted = ["fitted"] if any(cell.place.fitted for cell in results.cells()) else []
 
     def line(cell: Cell) -> list[object]:
         labels = [results.label(cell.place.row).replace(" | ", ", "), cell.place.column, cell.place.paper]
         interval = [round(end, 6) for end in cell.interval] if cell.interval else [None] * len(ends)
+        more = [*interval, *[cell.place.fitted] * len(fitted)]
         if not cell.values:
-            return [*labels, cell.blank, None, 0, None, *interval]
+            return [*labels, cell.blank, None, 0, None, *more]
         std = None if cell.std is None else round(cell.std, 6)
-        return [*labels, round(cell.mean, 6), std, len(cell.values), _data(results, cell), *interval]
+        return [*labels, round(cell.mean, 6), std, len(cell.values), _data(results, cell), *more]
 
-    return [["row", "column", "paper", "mean", "std", "n", "data", *ends], *map(line, results.cells())]
+    return [["row", "column", "paper", "mean", "std", "n", "data", *ends, *fitted], *map(line, results.cells())]
 
 
 def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
@@ -55,27 +69,39 @@ def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
     for column in dict.fromkeys(cell.place.column for cell in cells):
         heading += [column, "published"] if column in published else [column]
     grid = Grid(caption, [*heading, "n"], [], [], n_labels)
+    best = best_cells(
+        experiment, cells, lambda cell: round(cell.mean, _decimals(results, cell)) if cell.values else None
+    )
+    best_published = best_cells(experiment, cells, lambda cell: cell.place.paper)
     for name, group in groupby(cells, key=lambda cell: cell.place.row):
         row = list(group)
         runs = {label for label, column in experiment.columns.items() if name in (column.only or [name])}
         if runs and not any(cell.place.measure in runs for cell in row):  # it is in another panel
             continue
-        line = (results.label(name).split(" | ", n_labels - 1) + [""] * n_labels)[:n_labels]
+        line = list(map(Entry, results.label(name).split(" | ", n_labels - 1) + [""] * n_labels))[:n_labels]
         for cell in row:
-            line.append(_measured(cell, experiment.decimals.get(cell.place.measure, 2)))
+            line.append(Entry(_measured(cell, _decimals(results, cell)), cell.place in best))
             if cell.place.column in published:
-                line.append("" if cell.place.paper is None else f"{cell.place.paper:g}")
-        line.append(str(min((len(cell.values) for cell in row if cell.values or cell.problem), default=0)))
+                line.append(Entry(_published(cell), cell.place in best_published))
+        line.append(Entry(str(min((len(cell.values) for cell in row if cell.values or cell.problem), default=0))))
         (grid.extra if experiment.rows[name].extra else grid.papers).append(line)
     return grid
+
+
+def _decimals(results: Results, cell: Cell) -> int:
+    return results.experiment.decimals.get(cell.place.measure, 2)
+
+
+def _published(cell: Cell) -> str:
+    return "" if cell.place.paper is None else f"{cell.place.paper:g}" + " (fitted)" * cell.place.fitted
 
 
 def _measured(cell: Cell, decimals: int) -> str:
     if not cell.values:
         return cell.blank
     if cell.interval:
-        return "{:.{d}f} [{:.{d}f}, {:.{d}f}]".format(cell.mean, *cell.interval, d=decimals)
-    return f"{cell.mean:.{decimals}f}" + ("" if cell.std is None else f" ± {cell.std:.{decimals}f}")
+        return "{:z.{d}f} [{:z.{d}f}, {:z.{d}f}]".format(cell.mean, *cell.interval, d=decimals)
+    return f"{cell.mean:z.{decimals}f}" + ("" if cell.std is None else f" ± {cell.std:.{decimals}f}")
 
 
 def _data(results: Results, cell: Cell) -> str:
@@ -96,7 +122,9 @@ def _neighbours(results: Results) -> list[tuple[str, str, list[str], list[str]]]
 
 def _words(results: Results) -> Grid:
     lines = [[query, language, *map(", ".join, lists)] for query, language, *lists in _neighbours(results)]
-    return Grid("", ["Query", "Language", "Nearest words", "published"], lines, [], 4)
+    return Grid(
+        "", ["Query", "Language", "Nearest words", "published"], [list(map(Entry, line)) for line in lines], [], 4
+    )
 
 
 def _word_rows(results: Results) -> list[list[object]]:

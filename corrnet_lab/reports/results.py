@@ -104,6 +104,13 @@ class Results:
         """What stood in for the row's published method."""
         return _texts("remark", [cell for cell in self.cells() if cell.place.row == row])
 
+    def model(self, row: str) -> str:
+        """The class of a row's model, or "" if it has no record."""
+        records = (record for cell in self.cells() if cell.place.row == row for record in cell.records)
+        return next(
+            (each["config"]["model"]["_target_"].rpartition(".")[2] for each in records if "config" in each), ""
+        )
+
     @property
     def notes(self) -> list[str]:
         return self.experiment.notes + _texts("note", self.cells())

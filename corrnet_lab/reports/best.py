@@ -1,0 +1,48 @@
+"""Which value of a column is the best."""
+
+from collections.abc import Callable
+
+from corrnet_lab.reports.experiment import HIGHEST, LOWEST, NO_BEST, Experiment, Place
+from corrnet_lab.reports.results import FIT_SECONDS, Cell
+from corrnet_lab.runs.records import ERRORS
+
+# Metrics with these endings describe a run, and do not grade it.
+UNRANKED = ("_coverage", "_spread", "effective_dimension", "p_value", "threshold")
+
+
+def best_cells(experiment: Experiment, cells: list[Cell], value_of: Callable[[Cell], float | None]) -> set[Place]:
+    """The cells with the best value of their column.
+
+    A column has none if all its values are equal, or if a cell that might have been the best failed.
+    """
+    columns: dict[str, list[Cell]] = {}
+    for cell in cells:
+        if _competes(experiment, cell.place):
+            columns.setdefault(cell.place.column, []).append(cell)
+    best: set[Place] = set()
+    for rivals in columns.values():
+        values = {cell.place: value for cell in rivals if (value := value_of(cell)) is not None}
+        failed = any(cell.problem and cell.place not in values for cell in rivals)
+        direction = _direction(experiment, rivals[0].place.measure)
+        if direction != NO_BEST and len(set(values.values())) > 1 and not failed:
+            top = (max if direction == HIGHEST else min)(values.values())
+            best |= {place for place, value in values.items() if value == top}
+    return best
+
+
+def _competes(experiment: Experiment, place: Place) -> bool:
+    """Not if its row is a difference, or measures something else than the column does."""
+    own = experiment.columns[place.measure].metric.replace("{x}", str(place.x))
+    return place.metric == own and not experiment.rows[place.row].less
+
+
+def _direction(experiment: Experiment, measure: str) -> str:
+    column = experiment.columns[measure]
+    if column.best:
+        return column.best
+    if column.mean_of:
+        parts = {_direction(experiment, part) for part in column.mean_of}
+        return parts.pop() if len(parts) == 1 else NO_BEST
+    if column.metric.endswith(UNRANKED):
+        return NO_BEST
+    return LOWEST if column.metric.endswith((*ERRORS, FIT_SECONDS)) else HIGHEST

@@ -1,0 +1,115 @@
+"""What the README and the manual say of the results is true of the committed records."""
+
+import re
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+import pandas as pd
+import pytest
+
+from corrnet_lab.cli.bundled import EXPERIMENTS
+from corrnet_lab.reports.experiment import read_experiment
+from corrnet_lab.reports.overview import points
+from corrnet_lab.reports.results import Results
+from corrnet_lab.reports.verdict import verdict
+
+ROOT = Path(__file__).parents[1]
+OURS = "CorrNetPlus"
+
+
+@cache
+def results(name):
+    return Results.read(name, read_experiment(EXPERIMENTS / f"{name}.yaml"), ROOT / "results")
+
+
+def column(name, label):
+    return {cell.place.row: cell.mean for cell in results(name).cells() if cell.place.column == label and cell.values}
+
+
+def lead(label):
+    """How far CorrNetPlus is above the best other row of the leaderboard."""
+    scores = column("leaderboard", label)
+    return scores.pop(OURS) - max(scores.values())
+
+
+def text(page):
+    return " ".join((ROOT / page).read_text(encoding="utf-8").split())
+
+
+def test_the_readmes_table_is_table_3():
+    shown = re.findall(r"^\| \[?(\w+).*? \| ([\d.]+ / [\d.]+) \|(.*)\|$", (ROOT / "README.md").read_text("utf-8"), re.M)
+    assert [name for name, _, _ in shown] == ["CorrNet", "MAE", "CCA", "KCCA", OURS]
+    for name, ours, published in shown:
+        cells = [cell for cell in results("table3").cells() if cell.place.row.split()[0] == name]
+        assert ours == " / ".join(f"{cell.mean:.2f}" for cell in cells)
+        assert published.strip() == " / ".join(f"{cell.place.paper:g}" for cell in cells if cell.place.paper)
+
+
+def test_the_readme_counts_the_values_and_claims():
+    everything = [results(name) for name in [*(f"table{number}" for number in range(1, 8)), "figure3", "figure4"]]
+    counted = [point for point in points(everything) if not point.fitted]
+    missed = [point for point in counted if not point.matched]
+    hold, claims = map(sum, zip(*(verdict(each).claims for each in everything), strict=True))
+    counts = f"{len(counted) - len(missed)} of {len(counted)} published values, and {hold} of {claims} claims hold."
+    assert f"{counts} Most of the other values are lower than ours." in text("README.md")
+    assert sum(point.published < point.measured for point in missed) > len(missed) / 2
+
+
+def test_corrnet_is_level_with_the_linear_baseline_on_documents():
+    scores = column("table8", "Mean, balanced")
+    for row in ("CorrNet", "CL-LSI"):
+        assert f"(both {scores[row]:.0f}%)" in text("README.md")
+        assert f"both average {scores[row]:.0f}%" in text("docs/reproduction.md")
+
+
+def test_no_interval_shows_a_gain_from_images():
+    lows = pd.read_csv(ROOT / "results/dpcca_controls.csv")["low"].dropna()  # test_results.py holds it to the records
+    assert len(lows) == 24
+    assert max(lows) < 0
+
+
+def test_corrnet_plus_leads_ties_and_trails_where_the_readme_says():
+    mnist = ["MNIST left to right", "MNIST right to left", "MNIST canonical sum"]
+    assert min(map(lead, [*mnist, "Multi30k task 2 R@1", "Look-alike F1", "Documents +"])) > 1
+    documents = [column("leaderboard", "Documents")[row] for row in (OURS, "CL-LSI", "CorrNet")]
+    assert max(documents) - min(documents) < 1
+    assert max(map(lead, ["Bigram average", "SimLex EN", "SimLex DE"])) < 0
+    assert f"It leads CorrNet by {lead('Documents +'):.1f} points" in text("docs/corrnet-plus.md")
+    for name in ("wiw_retrieval", "dpcca_retrieval"):
+        assert OURS not in map(results(name).model, results(name).experiment.rows)
+
+
+def test_most_of_the_mnist_lead_comes_from_the_walk():
+    ours = column("corrnet_plus_ablation", "MNIST transfer")
+    kernel = fmean(column("table3", label)["KCCA"] for label in ("Left to Right", "Right to Left"))
+    walk, without = ours["All"], ours["No walk"]
+    assert walk - without > without - kernel
+    assert f"it averages {without:.1f}, and kernel CCA {kernel:.1f}." in text("README.md")
+    figures = f"{walk:.1f} with the walk and {without:.1f} without, against KCCA's {kernel:.1f}"
+    assert figures in text("docs/corrnet-plus.md")
+    records = results("table3").runs["task=mnist_transfer model=corrnet_plus"]
+    total = fmean(record["metrics"]["canonical_correlation"] for record in records)
+    assert f"a canonical sum of {total:.1f}" in text("docs/corrnet-plus.md")
+
+
+@pytest.mark.parametrize("name", ["dpcca_retrieval", "dpcca_retrieval_task2"])
+@pytest.mark.parametrize("label", ["English to German, R@1", "German to English, R@1"])
+def test_no_model_of_the_dpcca_tables_retrieves_better_than_cca(name, label):
+    assert column(name, label)["CCA"] == pytest.approx(max(column(name, label).values()))
+
+
+def test_the_leaderboards_retrieval_is_quoted():
+    scores, page = column("leaderboard", "Multi30k task 2 R@1"), text("docs/reproduction.md")
+    assert f"at {scores['DCCA']:.0f} against {scores['CCA']:.0f}" in page
+    assert f"CorrNetPlus gets {scores[OURS]:.0f}." in page
+
+
+def test_table_8s_note_gives_corrnets_departures():
+    cells = [cell for cell in results("table8").cells() if cell.place.row == "CorrNet" and cell.records]
+    models = {cell.place.column[:7]: cell.records[0]["config"]["model"] for cell in cells}
+    assert {model["correlate"] for model in models.values()} == {"before"}
+    to_german, (others,) = models.pop("EN → DE")["corr_weight"], {model["corr_weight"] for model in models.values()}
+    for page in ("results/table8.md", "docs/reproduction.md"):
+        assert "taken before the activation" in text(page)
+        assert f"to {to_german} from English to German and to {others} in the other directions" in text(page)
