@@ -215,6 +215,13 @@ def test_a_mirror_serves_the_files_themselves_in_the_layout_of_a_data_folder(arc
     assert kept(cache) == CONTENT
 
 
+def test_a_mirrors_password_is_not_shown(toy, mirror, monkeypatch):
+    monkeypatch.setenv("CORRNET_MIRROR", mirror.url.replace("//", "//me:secret@") + "absent")
+    with pytest.raises(CorrNetLabError, match=f"failed .{mirror.url}absent/toy/a: the server answered 404") as raised:
+        toy.fetch()
+    assert "secret" not in str(raised.value)
+
+
 def test_the_size_is_announced_first_and_pooch_says_nothing(toy, cache, mirror, caplog, capsys, monkeypatch):
     monkeypatch.setattr(pooch.get_logger().handlers[0], "stream", sys.stderr)
     write(cache / "toy/a", b"first")

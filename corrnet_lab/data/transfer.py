@@ -47,9 +47,9 @@ def download(url: str, path: Path, keep: Callable[[Path], None], label: str, n_b
         except (requests.RequestException, CorrNetLabError) as error:
             failure = _failure_of(error)
             if attempt >= failure.attempts:
-                raise CorrNetLabError(
-                    f"{url}: {failure.reason}" + f", after {attempt} tries" * (attempt > 1)
-                ) from error
+                shown = requests.utils.urldefragauth(url)  # a mirror's address may hold a password
+                tries = f", after {attempt} tries" * (attempt > 1)
+                raise CorrNetLabError(f"{shown}: {failure.reason}{tries}") from error
         finally:
             path.unlink(missing_ok=True)
         wait = max(failure.asked_seconds, FIRST_WAIT_SECONDS * 2 ** (attempt - 1))
