@@ -1,4 +1,5 @@
 import itertools
+import re
 from pathlib import Path
 
 import numpy as np
@@ -136,7 +137,7 @@ def test_the_papers_data_is_compared_with_the_published_table(cli):
         {"paper"},
         {"CCA", "KCCA", "MAE", "CorrNet", "CorrNetPlus (ours)"},
     )
-    assert "of 4 published values are matched" in Path("results/table11.md").read_text("utf-8")
+    assert re.search(r"Published values matched: \d of 4\.", Path("results/table11.md").read_text("utf-8"))
 
 
 @pytest.mark.usefixtures("real_transliterations")
