@@ -1,7 +1,5 @@
 """The entry point of `python run.py` and `corrnet-lab`."""
 
-import atexit
-import gc
 import logging
 import os
 import sys
@@ -13,6 +11,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab.cli.bundled import CONF
 from corrnet_lab.cli.explain import explain
+from corrnet_lab.cli.garbage import collect_rarely
 from corrnet_lab.cli.outcome import summary, write_report
 from corrnet_lab.cli.planning import by_key, plan_of
 from corrnet_lab.cli.sweeps import sweep_job
@@ -23,7 +22,6 @@ from corrnet_lab.runs import store
 from corrnet_lab.runs.runner import run
 
 INTERRUPTED = 130
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 OmegaConf.register_new_resolver("folder", lambda name: str(folder_of("out", name)), replace=True)
 
@@ -32,9 +30,7 @@ def main() -> None:
     if {"-h", "--help"} & set(sys.argv):
         print(usage(), end="")
         return
-    # Searching the objects of torch and scikit-learn for garbage, on import and at exit, takes a second.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    collect_rarely()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     wants_traceback = os.environ.get("HYDRA_FULL_ERROR") == "1"
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors, where it would print them
