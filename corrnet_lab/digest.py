@@ -10,7 +10,8 @@ from pathlib import Path
 import corrnet_lab
 
 # These can refuse a run or name it, but cannot change its result.
-INERT = {f"corrnet_lab.{name}" for name in ("errors", "checks", "files", "digest", "data.sources")}
+INERT = {f"corrnet_lab.{name}" for name in ("errors", "checks", "files", "digest", "data.sources", "data.needs")}
+INERT.add("corrnet_lab.data.multimodal.rebuilding")  # what it writes is named by its checksum
 # These hand the data to a model and the model to a task, in every run.
 GLUE = ("corrnet_lab.runs.runner", "corrnet_lab.models.loading")
 

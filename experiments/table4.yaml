@@ -2,6 +2,7 @@
 title: "Table 4: transfer accuracy, 10,000 training images"
 dataset: MNIST
 overrides: [task=mnist_transfer, dataset=mnist_10k]
+fixed: [dataset.n_train]
 tolerance: 1.5
 quantity: Accuracy on MNIST (%)
 columns:

@@ -4,5 +4,6 @@ defaults:
   - override /dataset: dictionary
 
 rank_by: val_average
+headline: [an, vn, average]
 task:
   _target_: corrnet_lab.tasks.similarity.BigramSimilarity

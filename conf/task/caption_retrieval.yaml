@@ -4,5 +4,6 @@ defaults:
   - override /dataset: multi30k
 
 rank_by: val_r1
+headline: ["??_??_r1", "??_??_bleu"]
 task:
   _target_: corrnet_lab.tasks.retrieval.CaptionRetrieval

@@ -5,6 +5,7 @@ defaults:
   - override /dataset: wikinews
 
 rank_by: val_balanced_accuracy
+headline: [accuracy, balanced_accuracy]
 task:
   _target_: corrnet_lab.tasks.cldc.CLDC
   source: ${direction.source}

@@ -4,6 +4,7 @@ defaults:
   - override /dataset: files
 
 rank_by: val_canonical_correlation
+headline: [overall_p_value, n_significant, first_correlation]
 task:
   _target_: corrnet_lab.tasks.own.embed.Embed
   # These follow the data, unless you set them.

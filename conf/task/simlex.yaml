@@ -7,5 +7,6 @@ defaults:
 rank_by: null
 dataset:
   without_simlex: true
+headline: ["??_all"]
 task:
   _target_: corrnet_lab.tasks.similarity.SimLex

@@ -4,5 +4,6 @@ defaults:
   - override /dataset: digits
 
 rank_by: val_transfer
+headline: [left_to_right, right_to_left]
 task:
   _target_: corrnet_lab.tasks.transfer.Transfer

@@ -1,7 +1,9 @@
 """From an experiment's rows, and the user's overrides, to plans."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from hydra import compose
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -12,10 +14,11 @@ from corrnet_lab.cli.explain import explain
 from corrnet_lab.cli.planning import by_key, plan_of
 from corrnet_lab.data.dataset import kind_of
 from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
+from corrnet_lab.runs.inventory import Inventory
 from corrnet_lab.runs.plan import Plan
 
 # These say where and how to run, and do not change what is measured.
-NEUTRAL = ("out", "results", "device", "workers")
+NEUTRAL = ("out", "results", "device", "workers", "dry_run")
 LAUNCHER_KEYS = ("hydra/launcher", "hydra.launcher.")
 
 
@@ -46,7 +49,8 @@ class Expansion:
                 self.shared.append(text)
         self.unused = set(self.per_row)
         self._compose = cache(lambda *given: compose("config", list(given)))
-        self._checksums: dict[str, dict[str, str]] = {}
+        self.inventory = Inventory()
+        self.out: Path | None = None  # another store than the configured one
         self.neutral = [text for text in self.shared if text not in self.changes]
         self.config: DictConfig = self._compose(*self.neutral, *self.launcher)
 
@@ -61,7 +65,8 @@ class Expansion:
             plans: dict[str, Plan] = {}
             for seed in self.seeds or seeds:
                 config.seed = seed
-                plan = plan_of(config, overrides, self._checksums)
+                plan = plan_of(config, overrides, self.inventory.checksums)
+                plan = replace(plan, out=self.out or plan.out)
                 plans.setdefault(repr([plan.fit_name, plan.config["task"]]), plan)
         except LanguageMissingError:
             return []

@@ -9,6 +9,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
+from corrnet_lab import checks
 from corrnet_lab.cli.bundled import CONF
 from corrnet_lab.cli.explain import explain
 from corrnet_lab.cli.garbage import collect_rarely
@@ -37,7 +38,9 @@ def main() -> None:
     try:
         _dispatch(sys.argv[1:])
     except KeyboardInterrupt:
-        print("Interrupted. The same command resumes the work.", file=sys.stderr)
+        print(
+            "Interrupted." + " The same command resumes the work." * ("verify" not in by_key(sys.argv)), file=sys.stderr
+        )
         sys.exit(INTERRUPTED)
     except Exception as error:
         if wants_traceback or (message := explain(error)) is None:
@@ -46,7 +49,7 @@ def main() -> None:
 
 
 def _dispatch(arguments: list[str]) -> None:
-    given = by_key(arguments)
+    dry = _is_dry(given := by_key(arguments))
     if "rebuild" in given:
         from corrnet_lab.cli.rebuilding import rebuild_files
 
@@ -55,26 +58,52 @@ def _dispatch(arguments: list[str]) -> None:
         _log_to_stderr()
         rebuild_files(given["rebuild"])
         return
-    if (command := next((key for key in ("experiment", "report") if key in given), None)) is None:
-        _log_to_stderr()
+    _log_to_stderr()
+    commands = [key for key in ("experiment", "report", "verify") if key in given]
+    if not (commands or dry):
         job()
         return
-    from corrnet_lab.cli.experiments import run_experiments  # a single run need not import the writers
-
-    overrides = [word for word in arguments if word.lstrip("+").partition("=")[0] not in (command, "-m", "--multirun")]
+    if len(commands) > 1:
+        raise CorrNetLabError(f"{commands[0]}= does not go with {commands[1]}=. Give one.")
+    sweep = bool({"-m", "--multirun"} & given.keys())
+    overrides = [word for word in arguments if next(iter(by_key([word]))) not in (*commands, "-m", "--multirun")]
     if flags := [word for word in overrides if word.startswith("-")]:
-        raise CorrNetLabError(f"{flags[0]} does not go with {command}=. Pass only NAME=VALUE settings.")
-    run_experiments(given[command], overrides, train=command == "experiment")
+        raise CorrNetLabError(
+            f"{flags[0]} does not go with {[*commands, 'dry_run'][0]}=. Pass only NAME=VALUE settings."
+        )
+    # A single run need not import these.
+    from corrnet_lab.cli import experiments, preview, verifying
+
+    match commands, dry:
+        case ["verify"], True:
+            print(*verifying.preview_verification(given["verify"], overrides), sep="\n")
+        case ["verify"], False:
+            verifying.print_verification(given["verify"], overrides)
+        case ["experiment"], True:
+            print(*experiments.preview_experiments(given["experiment"], overrides), sep="\n")
+        case ["report"], True:
+            raise CorrNetLabError("report= runs nothing, so it has no dry run.")
+        case [command], False:
+            experiments.run_experiments(given[command], overrides, train=command == "experiment")
+        case _:
+            print(*preview.preview_runs(overrides, sweep), sep="\n")
+
+
+def _is_dry(given: dict[str, str]) -> bool:
+    checks.one_of("dry_run", value := given.get("dry_run", "false").lower(), "true", "false")
+    return value == "true"
 
 
 @hydra.main(config_path=str(CONF), config_name="config", version_base="1.3")
 def job(config: DictConfig) -> float | None:
+    if config.dry_run:
+        raise CorrNetLabError("dry_run=true is read only from the command line. Pass it there.")
     if HydraConfig.get().mode == RunMode.MULTIRUN:
         return sweep_job(config)
     plan = plan_of(config, HydraConfig.get().overrides.task)
     record = run(plan)
     write_report(record, store.run_folder(plan))
-    print(*summary(record), f"Run folder: {store.run_folder(plan)}", sep="\n")
+    print(*summary(record, config.headline), f"Run folder: {store.run_folder(plan)}", sep="\n")
     return None
 
 

@@ -9,15 +9,15 @@ from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab import checks
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.runs.plan import SAVED, Plan
+from corrnet_lab.runs.plan import SAVED, Checksums, Plan, checksums_of
 
-SETTINGS = ("seed", "device", "out", "results", "workers", "rank_by", "checkpoint")
+SETTINGS = ("seed", "device", "out", "results", "workers", "dry_run", "rank_by", "checkpoint")
 # The settings that name a model, with what is added to its seed: two parts of one kind must differ.
 INNER_MODELS = {"first": 0, "second": 1000}
 INHERITED = ("task", "dataset", "direction", "device")
 
 
-def plan_of(config: DictConfig, overrides: Sequence[str], checksums: dict[str, Any] | None = None) -> Plan:
+def plan_of(config: DictConfig, overrides: Sequence[str], checksums: Checksums = checksums_of) -> Plan:
     # Most runs have no tuned file, so Hydra passes over a missing one, even one that was asked for.
     if (tuned := by_key(overrides).get("tuned", "off")) != "off" and not config.tuned_by:
         raise CorrNetLabError(
@@ -37,6 +37,11 @@ def plan_of(config: DictConfig, overrides: Sequence[str], checksums: dict[str, A
             checks.integer("seed", config.seed, 0)
             settings["model"][name] = _inner_model(inner, config.seed + offset, overrides)
     return Plan.of(settings, checksums)
+
+
+def workers_of(config: DictConfig) -> int | None:
+    checks.integer("workers", config.workers, 1, checks.AUTO)
+    return None if config.workers == checks.AUTO else int(config.workers)
 
 
 def _saved_model(checkpoint: object, overrides: Sequence[str]) -> dict[str, str]:

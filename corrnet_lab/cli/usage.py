@@ -11,6 +11,8 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
   corrnet-lab model=corrnet task=mnist_transfer     a task picks its dataset; dataset=NAME overrides it
   corrnet-lab -m model.corr_weight=1,2,5 seed=0,1   a sweep, ranked on validation data
   corrnet-lab -m experiment=table3                  run what is missing and write the table; also a,b or all
+  corrnet-lab -m experiment=all dry_run=true        what would be downloaded and run, and for how long
+  corrnet-lab verify=table4                         rerun from nothing; exit 1 if the records disagree
   corrnet-lab report=all                            rewrite the results from their records; trains nothing
   corrnet-lab rebuild=all                           make missing word vectors and image features from their sources
   corrnet-lab task=embed 'dataset.views=[a.csv,b.csv]' dataset.id_column=id

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from hydra.errors import InstantiationException
 from hydra.utils import get_class, instantiate
@@ -21,6 +22,13 @@ HASH_LENGTH = 12
 # The `_target_` of a model that is read from its `path`.
 SAVED = "corrnet_lab.models.loading.load"
 
+Checksums: TypeAlias = Callable[[dict[str, Any]], dict[str, str]]
+
+
+def checksums_of(dataset: dict[str, Any]) -> dict[str, str]:
+    """This builds any derived file that the dataset lacks."""
+    return build(dataset).checksums()
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -32,8 +40,8 @@ class Plan:
     code: dict[str, str]
 
     @classmethod
-    def of(cls, settings: dict[str, Any], checksums: dict[str, Any] | None = None) -> Self:
-        """`settings` is Hydra's config, resolved. Plans that share the dict `checksums` hash a dataset's files once."""
+    def of(cls, settings: dict[str, Any], checksums: Checksums = checksums_of) -> Self:
+        """`settings` is Hydra's config, resolved. `checksums` gives those of its dataset."""
         checks.integer("seed", settings["seed"], 0)
         checks.one_of("device", settings["device"], *checks.DEVICES)
         for part in PARTS:
@@ -41,11 +49,8 @@ class Plan:
                 raise CorrNetLabError(f"No {part} is chosen. Pass {part}=NAME; --help lists the names.")
         config = {key: settings[key] for key in (*PARTS, "seed", "device")}
         code = {part: _code_of(config[part]) for part in PARTS}
-        checksums = {} if checksums is None else checksums
-        if (dataset := repr(config["dataset"])) not in checksums:
-            checksums[dataset] = build(config["dataset"]).checksums()
         saved = {"checkpoint": sha256(Path(config["model"]["path"]))} if config["model"]["_target_"] == SAVED else {}
-        return cls(config, folder_of("out", settings["out"]), checksums[dataset] | saved, code)
+        return cls(config, folder_of("out", settings["out"]), checksums(config["dataset"]) | saved, code)
 
     @property
     def fit_name(self) -> str:
@@ -69,7 +74,7 @@ class Plan:
 
     def _name(self, *parts: str, **more: Any) -> str:
         identity = [{part: [self.config[part], self.code[part]] for part in parts}, self.checksums, more]
-        digest = hashlib.sha256(json.dumps(_scientific(identity), sort_keys=True).encode()).hexdigest()
+        digest = hashlib.sha256(json.dumps(scientific(identity), sort_keys=True).encode()).hexdigest()
         classes = (self.config[part]["_target_"].rpartition(".")[2].lower() for part in parts)
         return "-".join([*classes, digest[:HASH_LENGTH]])
 
@@ -95,10 +100,10 @@ def _code_of(section: dict[str, Any]) -> str:
     return "+".join([source_digest(section["_target_"].rpartition(".")[0]), *map(_code_of, _inner(section))])
 
 
-def _scientific(value: Any) -> Any:
+def scientific(value: Any) -> Any:
     """`value` without what cannot change a result: where it is computed, and whether 2 is typed as 2.0."""
     if isinstance(value, dict):
-        return {key: _scientific(item) for key, item in value.items() if key != "device"}
+        return {key: scientific(item) for key, item in value.items() if key != "device"}
     if isinstance(value, list):
-        return [_scientific(item) for item in value]
+        return [scientific(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

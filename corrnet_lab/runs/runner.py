@@ -83,7 +83,7 @@ def _fitted(plan: Plan, model: Any, data: Data) -> tuple[Any, Record]:
     folder = store.fit_folder(plan)
     saved, account, checkpoint = (folder / name for name in ("model.safetensors", "fit.json", "checkpoint.safetensors"))
     with store.sole_writer(plan, folder):
-        if not (account.exists() and saved.exists()):
+        if not store.has_fit(plan):
             seconds = _fit(plan, model, data, checkpoint)
             model.save(saved)
             write_record(account, _account(plan.fit_name, seconds, getattr(model, "recipe_", None)))

@@ -21,6 +21,10 @@ def fit_folder(plan: Plan) -> Path:
     return plan.out / "fits" / plan.fit_name
 
 
+def has_fit(plan: Plan) -> bool:
+    return all((fit_folder(plan) / name).exists() for name in ("fit.json", "model.safetensors"))
+
+
 def record_path(plan: Plan) -> Path:
     return run_folder(plan) / "record.json"
 

@@ -43,13 +43,15 @@ def features_of(pictures: Iterable[Image.Image], count: int, network: str, weigh
     """The pooled last layer of the timm model `network`. Without `weights`, timm downloads them once."""
     import torch
 
+    from corrnet_lab.training.hardware import choose_device
+
     log.info("Computing the features of %s pictures with %s.", f"{count:,}", network)
     overlay = {"file": str(weights)} if weights else None
     try:
         model = optional("timm").create_model(network, pretrained=True, pretrained_cfg_overlay=overlay, num_classes=0)
     except (OSError, RuntimeError) as error:
         raise CorrNetLabError(f"The network {network!r} is not available: {str(error).splitlines()[0]}") from error
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    device = choose_device("auto")
     model.eval().to(device, memory_format=torch.channels_last)
     mean, std = (np.array(model.pretrained_cfg[name], np.float32) for name in ("mean", "std"))
     stream, blocks = iter(tqdm(pictures, total=count, unit="picture", leave=False, disable=None)), []
