@@ -11,7 +11,7 @@ from scipy import stats
 
 from benchmarks.draws import FURTHER, PLANTED, UNRELATED, Kind, draw
 from benchmarks.measure import show
-from corrnet_lab import CCA, KCCA, CorrNet, cross_validate
+from corrnet_lab import CCA, KCCA, CorrNet, association_test, cross_validate
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.stages import LEVEL
 
@@ -23,6 +23,8 @@ MODELS: dict[str, Any] = {
 # For each model, its share of --draws.
 SHARES = {"CCA": 1, "KCCA": 1, "CorrNet": 1 / 10}
 PLANTED_SHARE = 1 / 4
+# The overall test needs no fit, so it can afford the draws that tell 1% from 1.5%.
+MORE_DRAWS = 5
 MAX_RATE, FAMILY_ERROR = 0.015, 0.05
 
 
@@ -32,6 +34,11 @@ def findings(kind: str, number: int, model: str) -> tuple[bool, bool]:
     impute = "mean" if any(np.isnan(view).any() for view in views) else None
     result = cross_validate(MODELS[model], views, impute=impute, **stated)
     return result.metrics["overall_p_value"] <= LEVEL, result.n_significant > 0
+
+
+def is_associated(kind: str, number: int) -> bool:
+    views, stated = draw(kind, number)
+    return association_test(views, **stated).p_value <= LEVEL
 
 
 def bound(n_draws: int, n_kinds: int) -> int:
@@ -49,8 +56,18 @@ def report(options: Namespace) -> None:
         faults += [f"{test} on {kind}" for kind, own in counts.items() for test in own if own[test] > bounds[test]]
         faults += [f"{test} on all {title.lower()}" for test in draws if rates[test] > MAX_RATE]
     _show("Planted signals", *_counts(PLANTED, MODELS, max(1, round(PLANTED_SHARE * options.draws))))
+    report_overall(MORE_DRAWS * options.draws)
     if faults:
         raise CorrNetLabError(f"Too many false findings: {'; '.join(faults)}.")
+
+
+def report_overall(n_draws: int) -> None:
+    with Parallel(os.cpu_count()) as parallel:
+        counts = {kind: sum(parallel(delayed(is_associated)(kind, n) for n in range(n_draws))) for kind in UNRELATED}
+    counts |= {"All": np.mean(list(counts.values())), "Bound": bound(n_draws, len(counts))}
+    _show(
+        "Unrelated views, with more draws", {kind: {"Overall": n} for kind, n in counts.items()}, {"Overall": n_draws}
+    )
 
 
 def _counts(

@@ -1,4 +1,4 @@
-"""One timed fit, in a process of its own: `python -m benchmarks.contender plain|corrnet|prime EPOCHS SEED`."""
+"""One timed fit, in its own process: `python -m benchmarks.contender plain|corrnet|prime EPOCHS SEED DEVICE`."""
 
 import json
 import sys
@@ -14,16 +14,16 @@ from corrnet_lab.numerics.columns import unit_correlations
 from corrnet_lab.tasks.transfer import TEST_FOLDS, transfer_accuracies
 
 
-def measure(name: str, epochs: int, seed: int) -> dict[str, float]:
+def measure(name: str, epochs: int, seed: int, device: str) -> dict[str, float]:
     data = MNIST().load()
     encode: Callable
     if name == "plain":
         torch.optim.SGD([torch.zeros(1)])  # the first optimiser imports for seconds; spare the baseline that
     started = time.monotonic()
     if name == "plain":
-        encode = fit_plain(data.train.views, epochs, seed)
+        encode = fit_plain(data.train.views, epochs, seed, device)
     else:
-        model = CorrNet(epochs=epochs, compile=name == "prime" or "auto", device="cpu", random_state=seed)
+        model = CorrNet(epochs=epochs, compile=name == "prime" or "auto", device=device, random_state=seed)
         encode = model.fit(data.train.views).transform
     ended = time.monotonic()
     codes = encode(data.test.views)
@@ -32,4 +32,4 @@ def measure(name: str, epochs: int, seed: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))))
+    print(json.dumps(measure(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sys.argv[4])))

@@ -10,14 +10,16 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, linear
 
 
-def fit_plain(views: list[np.ndarray], epochs: int, seed: int) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
+def fit_plain(
+    views: list[np.ndarray], epochs: int, seed: int, device: str = "cpu"
+) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
     """Train on the two views, and return the function that encodes such views."""
     torch.manual_seed(seed)
-    left, right = map(torch.from_numpy, views)
+    left, right = (torch.as_tensor(view, device=device) for view in views)
     width, hidden = left.shape[1], 50
     bound = 4 * math.sqrt(6 / (width + hidden))
-    w, v = (torch.empty(hidden, width).uniform_(-bound, bound).requires_grad_() for _ in range(2))
-    bias, left_bias, right_bias = (torch.zeros(size, requires_grad=True) for size in (hidden, width, width))
+    w, v = (torch.empty(hidden, width).uniform_(-bound, bound).to(device).requires_grad_() for _ in range(2))
+    bias, left_bias, right_bias = (left.new_zeros(size).requires_grad_() for size in (hidden, width, width))
     # torch adds epsilon outside the root; the authors add its square inside.
     optimizer = torch.optim.RMSprop([w, v, bias, left_bias, right_bias], lr=0.01, alpha=0.9, eps=1e-4)
 
@@ -26,7 +28,7 @@ def fit_plain(views: list[np.ndarray], epochs: int, seed: int) -> Callable[[list
         return ((x_hat - x).square().sum() + (y_hat - y).square().sum()) / (2 * len(x))
 
     for _ in range(epochs):
-        for index in torch.randperm(len(left)).split(100):
+        for index in torch.randperm(len(left), device=device).split(100):
             x, y = left[index], right[index]
             both = (linear(x, w, bias) + linear(y, v)).sigmoid()
             from_x, from_y = linear(x, w, bias).sigmoid(), linear(y, v, bias).sigmoid()
@@ -35,9 +37,10 @@ def fit_plain(views: list[np.ndarray], epochs: int, seed: int) -> Callable[[list
             loss.backward()
             optimizer.step()
 
+    *matrices, bias = (weight.detach().cpu() for weight in (w, v, bias))  # which waits for a GPU to finish
     return lambda new: [
-        linear(torch.from_numpy(rows), matrix, bias).sigmoid().detach().numpy()
-        for rows, matrix in zip(new, (w, v), strict=True)
+        linear(torch.from_numpy(rows), matrix, bias).sigmoid().numpy()
+        for rows, matrix in zip(new, matrices, strict=True)
     ]
 
 

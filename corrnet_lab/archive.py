@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -16,7 +16,7 @@ DTYPES = {"bool": "BOOL", "float16": "F16", "float32": "F32", "float64": "F64", 
     f"{kind}{bits}": f"{kind[0].upper()}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)
 }
 
-Migration: TypeAlias = Callable[[dict[str, Any]], dict[str, Any]]
+type Migration = Callable[[dict[str, Any]], dict[str, Any]]
 
 
 def write_archive(path: Path, kind: str, version: int, content: dict[str, Any]) -> None:

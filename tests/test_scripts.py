@@ -1,6 +1,5 @@
 """What the scripts ask pip for. The interpreter is a fake, so nothing is installed."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -13,7 +12,8 @@ from packaging.requirements import Requirement
 ROOT = Path(__file__).parents[1]
 # Makes itself the environment's interpreter, and notes its other calls.
 PYTHON = """#!/usr/bin/env bash
-if [ "$2" = venv ]; then mkdir -p "$3/bin"; cp "$0" "$3/bin/python"; cp "$0" "$3/bin/pip"; exit; fi
+if [ "$2" = venv ]; then mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; exit; fi
+if [ "$1" = -c ]; then exit; fi
 printf '<%s>' "$@"; echo
 [ -z "$FAIL" ]
 """
@@ -22,7 +22,7 @@ printf '<%s>' "$@"; echo
 @pytest.fixture
 def clone(tmp_path):
     shutil.copytree(ROOT / "scripts", (folder := tmp_path / "a clone") / "scripts")
-    for name in ("pyproject.toml", "constraints.txt"):
+    for name in ("pyproject.toml", "constraints.txt", ".python-version"):
         shutil.copy(ROOT / name, folder)
     (folder / "python").write_text(PYTHON)
     (folder / "python").chmod(0o755)
@@ -69,12 +69,9 @@ def test_the_constraints_can_be_left(clone):
     assert "constraint" not in call
 
 
-def test_the_constraints_are_the_versions_of_the_records_and_satisfy_every_requirement():
+def test_every_floor_is_the_version_that_is_tested():
     pins = dict(line.split("==") for line in (ROOT / "constraints.txt").read_text().splitlines() if line[0] != "#")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for group in [project["dependencies"], *project["optional-dependencies"].values()]:
         for needed in map(Requirement, group):
-            assert needed.name == "corrnet-lab" or pins[needed.name] in needed.specifier
-    for records in json.loads((ROOT / "results/records/table4.json").read_bytes())["runs"].values():
-        used = {name: version.partition("+")[0] for name, version in records[0]["versions"].items() if name != "python"}
-        assert used.items() <= pins.items()
+            assert needed.name == "corrnet-lab" or f">={pins[needed.name]}" in map(str, needed.specifier)

@@ -1,5 +1,6 @@
 """The entry point of `python run.py` and `corrnet-lab`."""
 
+import argparse
 import logging
 import os
 import sys
@@ -61,6 +62,8 @@ def _dispatch(arguments: list[str]) -> None:
     _log_to_stderr()
     commands = [key for key in ("experiment", "report", "verify") if key in given]
     if not (commands or dry):
+        # Hydra 1.3 gives argparse a help text that is no string, which Python 3.14 would refuse.
+        argparse.ArgumentParser._check_help = lambda *_: None  # type: ignore[attr-defined]
         job()
         return
     if len(commands) > 1:

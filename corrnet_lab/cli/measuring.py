@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 from tqdm import tqdm
 
@@ -24,7 +23,7 @@ from corrnet_lab.runs.plan import Plan
 from corrnet_lab.runs.records import Record
 
 # For each experiment and each row's overrides, a plan for each seed.
-Plans: TypeAlias = dict[str, dict[str, list[Plan]]]
+type Plans = dict[str, dict[str, list[Plan]]]
 
 
 def experiment_files(names: str) -> dict[str, Path]:

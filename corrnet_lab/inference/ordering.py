@@ -69,7 +69,8 @@ def order_within_groups(matrices: list[Matrix], orders: list[np.ndarray], groups
     """That of the `orders` in which each group's rows are a series of their own, if there is one."""
     found = []
     for order in orders:
-        rows = order[np.bincount(groups)[groups[order]] > 2]
+        sizes = np.bincount(groups)[groups]
+        rows = order[sizes[order] > 2]
         if len(rows := rows[np.argsort(groups[rows], kind="stable")][:PROBED_ROWS]) < MIN_ROWS:
             return None
         members = pd.factorize(groups[rows])[0]

@@ -32,7 +32,7 @@ def exact_repeats(matrices: list[Matrix]) -> np.ndarray:
     ]
     # Where each row of one view meets each of another, all rows would be linked.
     both = linked([whole, *partial])
-    return both if np.bincount(both).max() <= max(n_rows / 2, np.bincount(whole).max()) else whole
+    return both if np.bincount(both).max() <= max(n_rows / 2, int(np.bincount(whole).max())) else whole
 
 
 def near_repeats(matrices: list[Matrix], exact: np.ndarray) -> np.ndarray:

@@ -77,9 +77,10 @@ def p_values(statistics: np.ndarray, tolerance: float) -> np.ndarray:
 
 def _contrasts(table: np.ndarray, groups: np.ndarray, in_series: bool) -> np.ndarray:
     order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
-    parts = [table[:0]]
+    parts, group_sizes = [table[:0]], np.repeat(sizes, sizes)
     for size in np.unique(sizes[sizes > 1]):
-        members = table[order[sizes[groups[order]] == size]].reshape(-1, size, table.shape[1])
+        rows = order[group_sizes == size]
+        members = table[rows].reshape(-1, size, table.shape[1])
         if in_series and (len(members) > 1 or size < MIN_FILTERED_ROWS):
             members = fft.dct(members, axis=0, norm="ortho")[1:]  # without the course that all groups share
         if in_series and size >= MIN_FILTERED_ROWS:

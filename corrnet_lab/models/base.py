@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -39,12 +39,11 @@ MODEL_FORMAT_VERSION = 3
 # In a saved file, this marks a model inside another.
 NESTED = "$model"
 
-Encoder: TypeAlias = Callable[[np.ndarray], np.ndarray]
-ModelClass = TypeVar("ModelClass", bound=type)
+type Encoder = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass_transform(eq_default=False)
-def settings(model_class: ModelClass) -> ModelClass:
+def settings[ModelClass: type](model_class: ModelClass) -> ModelClass:
     """Give a model the constructor that scikit-learn expects: one that stores each annotated field."""
     return dataclass(eq=False, repr=False)(model_class)  # type: ignore[return-value]
 

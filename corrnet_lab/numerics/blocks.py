@@ -2,14 +2,13 @@
 
 import mmap
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from corrnet_lab.numerics import memory
 
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
+type Matrix = np.ndarray | sparse.csr_array
 
 BLOCK_ENTRIES = 2**20
 # Each block reads all of a model's weights, so very wide rows still come so many at a time, in so many blocks' room.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +13,7 @@ from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 MIN_BLOCK_ROWS = 4096
 MAX_SPARSE_SHARE, MAX_FILLED_SHARE = 0.03, 0.99
 
-Features: TypeAlias = Callable[[Matrix, int], np.ndarray]
+type Features = Callable[[Matrix, int], np.ndarray]
 
 
 class Covariances(NamedTuple):

@@ -10,7 +10,8 @@ from corrnet_lab.runs.records import Record
 
 def published_values(record: Record, experiments: Path, folder: Path) -> dict[str, tuple[float, str]]:
     """For each metric that has one, the published value and its table. `folder` has the experiments' records."""
-    wanted, found = settings_of(record["config"]), {}
+    wanted = settings_of(record["config"])
+    found: dict[str, tuple[float, str]] = {}
     alike = recorded_runs(folder, mentioning=record["config"]["dataset"]["_target_"])
     for name in dict.fromkeys(name for name, each in alike if settings_of(each["config"]) == wanted):
         if not (path := experiments / f"{name}.yaml").exists():

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from hydra.errors import InstantiationException
 from hydra.utils import get_class, instantiate
@@ -22,7 +22,7 @@ HASH_LENGTH = 12
 # The `_target_` of a model that is read from its `path`.
 SAVED = "corrnet_lab.models.loading.load"
 
-Checksums: TypeAlias = Callable[[dict[str, Any]], dict[str, str]]
+type Checksums = Callable[[dict[str, Any]], dict[str, str]]
 
 
 def checksums_of(dataset: dict[str, Any]) -> dict[str, str]:

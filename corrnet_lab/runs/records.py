@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import write_atomically
@@ -15,7 +15,7 @@ ERRORS = ("_norm", "_mse")
 # A real line break never occurs inside a JSON string, so this matches no text.
 _NUMBER_LIST = re.compile(r"\[\n[-+.\de,\s]+\]")
 
-Record: TypeAlias = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def write_record(path: Path, record: Record) -> None:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from corrnet_lab.tasks.base import Task
 # The published form comes first, and so wins a tie.
 WEIGHTINGS = (AUTO, 0, 0.5, 1, 2, 4, 8)
 
-Embed: TypeAlias = Callable[[Any, int], np.ndarray]
-Graded: TypeAlias = tuple[dict[str, float], dict[str, Any] | None]
+type Embed = Callable[[Any, int], np.ndarray]
+type Graded = tuple[dict[str, float], dict[str, Any] | None]
 
 
 class CosineTask(Task):

@@ -7,7 +7,7 @@ call, which costs a fifth of a small step, and would stop compiling after eight 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -17,7 +17,7 @@ from corrnet_lab.training.network import Batch, tensors_in
 from corrnet_lab.training.products import FastProducts
 from corrnet_lab.training.step import Step
 
-Update: TypeAlias = Callable[[Batch], object]
+type Update = Callable[[Batch], object]
 
 # What a compiled step saves on a CPU: fixed overhead, plus a share of the work on each row and weight.
 SAVED_SECONDS_PER_STEP = 7e-4

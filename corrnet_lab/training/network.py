@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 # One entry per view, which may also be a tuple of tensors. An unpaired batch has None for all views but one.
-Batch: TypeAlias = Sequence[Tensor | None]
+type Batch = Sequence[Tensor | None]
 
 
 class Network(nn.Module, ABC):

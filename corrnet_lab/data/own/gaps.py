@@ -55,7 +55,7 @@ def check_values(
     filled = np.delete(np.arange(matrix.shape[0]), empty)
     if not settings.impute and (place := first_entry(matrix[filled] if len(empty) else matrix, np.isnan)):
         raise CorrNetLabError(
-            f"{file}, {describe(filled[place[0]], place[1])} is a missing value. Remove the row, or set "
+            f"{file}, {describe(int(filled[place[0]]), place[1])} is a missing value. Remove the row, or set "
             "dataset.impute=mean."
         )
 

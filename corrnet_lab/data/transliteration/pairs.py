@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -13,8 +13,8 @@ from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.tokens import bigrams
 
 # English, then Hindi, both normalised.
-Pair: TypeAlias = tuple[str, str]
-Labelled: TypeAlias = list[tuple[Pair, bool]]
+type Pair = tuple[str, str]
+type Labelled = list[tuple[Pair, bool]]
 
 N_LOOK_ALIKES = 4
 # Words that are more alike than this may be two spellings of one name.

@@ -6,7 +6,6 @@ Zeros are the same in every unit, and imputed values are the model's own, so nei
 """
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import numpy as np
 from scipy import special
@@ -31,7 +30,7 @@ MIN_TAIL_WEIGHT = 0.3
 MIN_ODD_ROWS, MIN_ODD_COLUMNS = 3, 5
 
 # Arrays with an entry for each of the "columns" that had enough values.
-Profile: TypeAlias = dict[str, np.ndarray]
+type Profile = dict[str, np.ndarray]
 
 
 def profile_of(matrix: Matrix, fill: np.ndarray | None) -> Profile | None:
