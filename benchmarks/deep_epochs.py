@@ -12,15 +12,17 @@ from unittest import mock
 import lightning
 import numpy as np
 import torch
-from cca_zoo import deep
 from sklearn.base import clone
 from torch import nn
 from torch.utils.data import DataLoader
 
 from benchmarks.measure import show
+from benchmarks.zoo import zoo
 from corrnet_lab import CCA, DCCA, DCCAE, NOI
 from corrnet_lab.data.mnist import MNIST
 from corrnet_lab.training import loop
+
+deep = zoo("deep")
 
 SIZES, BATCH, EPOCHS = [392, 800, 800, 50], 750, 5
 

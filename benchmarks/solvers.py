@@ -6,15 +6,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from cca_zoo import linear, nonparametric
 from sklearn import cross_decomposition
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics.pairwise import rbf_kernel
 
 from benchmarks.measure import extra_megabytes, in_turns, show
+from benchmarks.zoo import zoo
 from corrnet_lab import CCA, GCCA, KCCA, PCCA
 from corrnet_lab.data.mnist import MNIST
 from corrnet_lab.numerics.columns import unit_correlations
+
+linear, nonparametric = zoo("linear"), zoo("nonparametric")
 
 N_COMPONENTS, REG, GAMMA, KERNEL_REG = 50, 0.01, 0.02, 1e-4
 RIDGES = np.logspace(-5, 1, 10).tolist()

@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 import sys
@@ -111,6 +112,7 @@ def cli(tmp_path, monkeypatch, capsys):
     from corrnet_lab.cli.main import main
 
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logging.getLogger("corrnet_lab"), "handlers", [])  # its handler must not outlive the capture
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["corrnet-lab", *arguments])

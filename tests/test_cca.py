@@ -7,6 +7,7 @@ from samples import assert_same, paired
 from scipy import sparse
 from sklearn import cross_decomposition
 
+from benchmarks.zoo import zoo
 from corrnet_lab import CCA, GCCA, PCCA, CorrNetLabError, adapt
 from corrnet_lab.numerics.columns import unit_correlations
 from corrnet_lab.numerics.covariance import covariances
@@ -35,12 +36,11 @@ def test_ridge_solution_solves_the_generalised_eigenproblem(seed, reg, standardi
 
 
 def test_agrees_with_scikit_learn_and_cca_zoo():
-    from cca_zoo.linear import CCA as ZooCCA
 
     views = paired(300)
     ours = CCA(3, reg=0).fit_transform(views)
     from_sklearn = cross_decomposition.CCA(3, tol=1e-14, max_iter=100_000).fit_transform(*views)
-    for theirs in (from_sklearn, ZooCCA(3).fit(views).transform(views)):
+    for theirs in (from_sklearn, zoo("linear").CCA(3).fit(views).transform(views)):
         for our_codes, their_codes in zip(ours, theirs, strict=True):
             np.testing.assert_allclose(np.abs(unit_correlations(our_codes, their_codes)), 1, atol=1e-6)
 

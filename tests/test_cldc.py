@@ -178,7 +178,14 @@ def test_a_language_that_the_data_lacks_is_not_available_in_a_table(cli, data_fo
     assert (table["mean"] != "n/a").tolist() == table["column"].str.contains("DE").tolist()
 
 
-@pytest.mark.parametrize("setting", ["dataset.language=fr", "dataset.parallel=[a.en,a.de]", "dataset.merge=25"])
-def test_a_setting_that_would_make_a_tables_labels_false_is_refused(cli, setting):
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [
+        ("dataset.language=fr", "dataset.language is the axis"),
+        ("dataset.parallel=[a.en,a.de]", "dataset.parallel is the axis"),
+        ("dataset.merge=25", "states dataset.merge"),
+    ],
+)
+def test_a_setting_that_would_make_a_tables_labels_false_is_refused(cli, setting, reason):
     code, _, err = cli("-m", "experiment=table10", setting)
-    assert (code, f"{setting.partition('=')[0]} is the axis" in err) == (1, True)
+    assert (code, reason in err) == (1, True)

@@ -56,7 +56,7 @@ def commands(page):
 
 COMMANDS = list({shlex.join(words): words for page in PAGES for words in commands(page)}.values())
 # These download data, need the user's files, records or a cluster, or run above with the files that they need.
-NEEDS_MORE = re.compile(r"rebuild=|report=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)")
+NEEDS_MORE = re.compile(r"rebuild=|report=|verify=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)")
 
 
 @pytest.mark.parametrize("words", COMMANDS, ids=shlex.join)
@@ -66,8 +66,8 @@ def test_a_command_runs_or_if_it_needs_more_names_what_exists(words, cli):
         code, _, err = cli(*words, *["workers=1"] * ("experiment" in given))
         assert code == 0, err
     names = {key: set(value.split(",")) - {"all"} for key, value in given.items()}
-    for group in names.keys() & {"model", "dataset", "task", "direction", "experiment"}:
-        folder = ROOT / "experiments" if group == "experiment" else ROOT / "conf" / group
+    for group in names.keys() & {"model", "dataset", "task", "direction", "experiment", "verify"}:
+        folder = ROOT / "experiments" if group in ("experiment", "verify") else ROOT / "conf" / group
         assert names[group] <= {path.stem for path in folder.glob("*.yaml")}
 
 

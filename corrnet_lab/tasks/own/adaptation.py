@@ -138,7 +138,7 @@ def _best(model: Any, sample: Sample, name: str, values: Sequence[float]) -> flo
         scores = list(islice(in_turn, len(values) - 1))
         # The last is the longest fit or the heaviest ridge, and is tried only if the scores lead there.
         scores += in_turn if scores[-1] >= max(scores) - tolerance else []
-    return values[np.flatnonzero(np.array(scores) >= max(scores) - tolerance)[-1]]
+    return values[int(np.flatnonzero(np.array(scores) >= max(scores) - tolerance)[-1])]
 
 
 def _correlation(fits: list[tuple[Components, list[Any]]]) -> float:
