@@ -36,7 +36,6 @@ def test_ridge_solution_solves_the_generalised_eigenproblem(seed, reg, standardi
 
 
 def test_agrees_with_scikit_learn_and_cca_zoo():
-
     views = paired(300)
     ours = CCA(3, reg=0).fit_transform(views)
     from_sklearn = cross_decomposition.CCA(3, tol=1e-14, max_iter=100_000).fit_transform(*views)

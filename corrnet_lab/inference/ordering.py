@@ -67,9 +67,8 @@ def arrangement_of(
 
 def order_within_groups(matrices: list[Matrix], orders: list[np.ndarray], groups: np.ndarray) -> np.ndarray | None:
     """That of the `orders` in which each group's rows are a series of their own, if there is one."""
-    found = []
+    found, sizes = [], np.bincount(groups)[groups]
     for order in orders:
-        sizes = np.bincount(groups)[groups]
         rows = order[sizes[order] > 2]
         if len(rows := rows[np.argsort(groups[rows], kind="stable")][:PROBED_ROWS]) < MIN_ROWS:
             return None
