@@ -58,9 +58,9 @@ def test_the_readme_counts_the_values_and_claims():
 
 def test_corrnet_is_level_with_the_linear_baseline_on_documents():
     scores = column("table8", "Mean, balanced")
-    for row in ("CorrNet", "CL-LSI"):
-        assert f"(both {scores[row]:.0f}%)" in text("README.md")
-        assert f"both average {scores[row]:.0f}%" in text("docs/reproduction.md")
+    assert abs(scores["CorrNet"] - scores["CL-LSI"]) < 0.5
+    for page in ("README.md", "docs/reproduction.md"):
+        assert f"{scores['CorrNet']:.1f}% and {scores['CL-LSI']:.1f}%" in text(page)
 
 
 def test_no_interval_shows_a_gain_from_images():
@@ -69,11 +69,11 @@ def test_no_interval_shows_a_gain_from_images():
     assert max(lows) < 0
 
 
-def test_corrnet_plus_leads_ties_and_trails_where_the_readme_says():
+def test_corrnet_plus_leads_and_trails_where_the_readme_says():
     mnist = ["MNIST left to right", "MNIST right to left", "MNIST canonical sum"]
     assert min(map(lead, [*mnist, "Multi30k task 2 R@1", "Look-alike F1", "Documents +"])) > 1
-    documents = [column("leaderboard", "Documents")[row] for row in (OURS, "CL-LSI", "CorrNet")]
-    assert max(documents) - min(documents) < 1
+    for page in ("README.md", "docs/corrnet-plus.md"):
+        assert f"is only {lead('Documents'):.1f} points ahead" in text(page)
     assert max(map(lead, ["Bigram average", "SimLex EN", "SimLex DE"])) < 0
     assert f"It leads CorrNet by {lead('Documents +'):.1f} points" in text("docs/corrnet-plus.md")
     for name in ("wiw_retrieval", "dpcca_retrieval"):

@@ -212,7 +212,8 @@ def test_markup_that_gives_the_label_away_is_cut(markup):
 def test_the_real_stand_in_has_its_known_size_and_no_test_document_is_learnt_from():
     data = Wikinews("de", monolingual=True).load()
     assert [view.shape for view in data.train.views] == [(14_705, 20_000)] * 2
-    for language, unpaired, n_labelled in zip(data.languages, data.unpaired, (7293, 5246), strict=True):
+    sizes = (7293 - 70, 5246)  # the labelled stories, less the near copies
+    for language, unpaired, n_labelled in zip(data.languages, data.unpaired, sizes, strict=True):
         documents = data.documents(language)
         assert (documents.pool_labels >= 0).sum() + len(documents.test_labels) == n_labelled
         assert set(lines(documents.test)).isdisjoint(lines(unpaired))

@@ -3,7 +3,8 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,6 +13,8 @@ from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.tokens import words_of
 
 TEST_SHARE = 0.3
+NEAR_COPY_COSINE = 0.8
+BLOCK = 1000  # stories whose cosines are held at once
 
 
 class Story(NamedTuple):
@@ -55,6 +58,20 @@ class Stories:
         official = {len(each): [index.setdefault(story, len(index)) for story in each] for each in training_sets}
         return cls(list(index), test, official)
 
+    def without_near_copies(self) -> Self:
+        """Without the pool's stories, labelled or not, that are near copies of a test story. The test set stays.
+
+        Two stories are near copies if the cosine of their tf-idf vectors is above NEAR_COPY_COSINE.
+        A published split is returned as it is, so that its scores stay comparable with the published ones.
+        """
+        if self.official:
+            return self
+        pool = self.pool
+        # A removal changes the idf, which can bring further stories above the limit.
+        while pool and self.test and (copies := _nearest_cosines(pool, self.test) > NEAR_COPY_COSINE).any():
+            pool = list(compress(pool, ~copies))
+        return replace(self, pool=pool)
+
     def tokenized(self, classes: list[str]) -> dict[str, Any]:
         """The content of `Documents`, as it is cached."""
         content: dict[str, Any] = {"official": [np.array(rows) for rows in self.official.values()]}
@@ -78,6 +95,15 @@ class Documents:
     def of(cls, content: dict[str, Any]) -> Self:
         corpora: dict[str, Any] = {name: Corpus(**content[name]) for name in ("pool", "test")}
         return cls(**content | corpora)
+
+
+def _nearest_cosines(pool: list[Story], test: list[Story]) -> np.ndarray:
+    from sklearn.feature_extraction.text import TfidfVectorizer  # naming a run imports this module, and must stay quick
+
+    vectors = TfidfVectorizer(analyzer=words_of).fit_transform(story.text for story in pool + test)
+    test_columns = vectors[len(pool) :].T.tocsr()
+    blocks = (vectors[start : min(start + BLOCK, len(pool))] for start in range(0, len(pool), BLOCK))
+    return np.concatenate([(block @ test_columns).toarray().max(axis=1) for block in blocks])
 
 
 def _fingerprint(story: Story) -> str:

@@ -43,7 +43,9 @@ class Wikinews(CrossLanguage):
         stories = (Story(without_markup(text), labels.get(topic)) for text, topic in zip(texts, topics, strict=True))
         # Labelled stories come first, so that they are the ones that are kept of any duplicates.
         ordered = sorted(stories, key=lambda story: story.label is None)
-        return Stories.split(story for story in ordered if len(words_of(story.text)) >= MIN_WORDS)
+        split = Stories.split(story for story in ordered if len(words_of(story.text)) >= MIN_WORDS)
+        # Many reports, of matches above all, are written from a template.
+        return split.without_near_copies()
 
 
 def without_markup(text: str) -> str:
