@@ -116,6 +116,14 @@ def test_six_points_on_any_value_of_table_4_are_found():
             assert fault.startswith(f"{cell.place.row}, {cell.place.column}: ")
 
 
+def test_one_flipped_rank_in_a_repeated_fit_is_no_fault():
+    def flipped(record):
+        record["metrics"]["all_vn"] += 0.03 * (record["config"]["seed"] == 0)
+
+    true = committed("table12")
+    assert compare(true, altered(true, flipped, "deep_corrnet")).faults == []
+
+
 def test_on_another_machine_random_cells_may_move_within_their_spread_and_others_only_by_rounding():
     true = committed("table4")
     assert not compare(true, altered(true, scaled(1.01), "model=mae")).faults

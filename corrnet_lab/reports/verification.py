@@ -74,15 +74,17 @@ def _fault(old: Cell, new: Cell, least: float, typical: float, n_random: int) ->
         bound = max(least, factor * math.sqrt(2 * spread / count))
     if abs(old.mean - new.mean) > bound:
         return f"recorded {_shown(old)}, rerun {_shown(new)}, allowed ±{bound:.3g}."
+    # A rank can flip in one metric while all the others repeat, so rounding alone would be too tight.
+    if_repeated = max(least, new.std or 0)
     for before, after, ours, theirs in zip(old.records, new.records, old.values, new.values, strict=False):
-        if abs(ours - theirs) > least and _is_repeated(before, after):
+        if abs(ours - theirs) > if_repeated and _is_repeated(before, after):
             seed = after["config"]["seed"]
             return f"seed {seed} is recorded as {ours:.5g} and gives {theirs:.5g}, though its other metrics repeat."
     return None
 
 
 def _is_repeated(before: Record, after: Record) -> bool:
-    """Whether this machine made the same fit, so that no spread excuses a difference."""
+    """Whether this machine made the same fit, or very nearly."""
     same = [math.isclose(value, before["metrics"].get(name, math.nan)) for name, value in after["metrics"].items()]
     return fmean(same) > 0.5
 
