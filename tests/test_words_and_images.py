@@ -10,7 +10,7 @@ from corrnet_lab.data.multimodal.multi30k import Multi30k, descriptions, photo_n
 from corrnet_lab.data.multimodal.ratings import simlex, words_in
 from corrnet_lab.data.multimodal.symbols import Emoji, Mulberry
 from corrnet_lab.tasks.retrieval import CaptionRetrieval
-from corrnet_lab.tasks.similarity import BigramSimilarity, SimLex
+from corrnet_lab.tasks.similarity import BigramSimilarity, Judged, SimLex
 
 pytestmark = pytest.mark.usefixtures("real_words_and_images")
 
@@ -28,6 +28,14 @@ def test_the_raw_vectors_bigram_scores():
 def test_cca_on_the_dictionary_has_the_known_simlex_scores():
     metrics = graded(SimLex(), CCA(100, weighting=0), Dictionary(without_simlex=True).load())
     assert [metrics["en_all"], metrics["de_all"]] == pytest.approx([40, 50], abs=1)
+
+
+def test_pairs_whose_words_share_a_vector_tie():
+    judged = Judged(simlex("it"), Mulberry(language="it").load(), 1)
+    vectors = judged.vectors.matrix[judged.phrases[:, :, 0]]
+    same = (vectors[:, 0] == vectors[:, 1]).all(axis=1)
+    assert same.sum() > 10
+    assert set(judged.cosines(lambda rows, view: rows.astype(float))[same]) == {1}
 
 
 def test_cca_on_all_of_multi30k_retrieves_96_percent():

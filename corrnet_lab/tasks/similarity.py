@@ -32,7 +32,8 @@ class Judged:
         """A phrase is the sum of its words' codes."""
         self._require(np.ones(len(self.scores), bool))
         sums = embed(self.vectors.matrix, self.view)[self.phrases].sum(axis=2)
-        return (normalize(sums[:, 0]) * normalize(sums[:, 1])).sum(axis=1)
+        # Pairs whose words share a vector must tie at 1, or rounding would rank them.
+        return (normalize(sums[:, 0]) * normalize(sums[:, 1])).sum(axis=1).round(12)
 
     def spearman(self, cosines: np.ndarray, groups: Collection[int], kinds: Collection[str]) -> float:
         self._require(chosen := np.isin(self.groups, list(groups)) & np.isin(self.kinds, list(kinds)))
