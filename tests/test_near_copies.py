@@ -21,7 +21,7 @@ def reworded(text, n_words):
 
 
 def test_near_copies_leave_the_pool_whatever_their_label_and_all_else_stays(monkeypatch):
-    monkeypatch.setattr(labelled, "BLOCK", 7)
+    monkeypatch.setattr("corrnet_lab.numerics.blocks.block_rows", lambda n_columns: 7)
     test, others = ([Story(text, "sport") for text in texts(20, seed)] for seed in (0, 1))
     copies = [Story(reworded(test[n].text, 2), label) for n, label in enumerate(["sport", "economy", None])]
     kept = [*others, Story(reworded(test[3].text, 15), "sport"), Story(reworded(others[0].text, 1), "sport")]

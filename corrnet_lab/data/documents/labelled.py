@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from corrnet_lab.numerics.blocks import row_blocks
 from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.tokens import words_of
 
 TEST_SHARE = 0.3
 NEAR_COPY_COSINE = 0.8
-BLOCK = 1000  # stories whose cosines are held at once
 
 
 class Story(NamedTuple):
@@ -101,8 +101,8 @@ def _nearest_cosines(pool: list[Story], test: list[Story]) -> np.ndarray:
     from sklearn.feature_extraction.text import TfidfVectorizer  # naming a run imports this module, and must stay quick
 
     vectors = TfidfVectorizer(analyzer=words_of).fit_transform(story.text for story in pool + test)
-    test_columns = vectors[len(pool) :].T.tocsr()
-    blocks = (vectors[start : min(start + BLOCK, len(pool))] for start in range(0, len(pool), BLOCK))
+    pool_rows, test_columns = vectors[: len(pool)], vectors[len(pool) :].T.tocsr()
+    blocks = (pool_rows[rows] for rows in row_blocks(len(pool), len(test)))
     return np.concatenate([(block @ test_columns).toarray().max(axis=1) for block in blocks])
 
 
