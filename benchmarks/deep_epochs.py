@@ -57,7 +57,7 @@ def race(kind: type, views: list[np.ndarray], new: list[np.ndarray]) -> dict[str
     quiet: dict[str, Any] = dict.fromkeys(
         ["logger", "enable_checkpointing", "enable_progress_bar", "enable_model_summary"], False
     )
-    our_epoch, optimizer = loop._run_epoch, theirs.configure_optimizers()
+    our_epoch, optimizer = loop._summed_loss, theirs.configure_optimizers()
     theirs.configure_optimizers = lambda: optimizer  # its state must outlast each one-epoch trainer
 
     def both_epochs(*arguments: Any) -> float:
@@ -67,7 +67,7 @@ def race(kind: type, views: list[np.ndarray], new: list[np.ndarray]) -> dict[str
         seconds.append([between - started, time.perf_counter() - between])
         return loss
 
-    with mock.patch.object(loop, "_run_epoch", both_epochs):
+    with mock.patch.object(loop, "_summed_loss", both_epochs):
         ours = kind(SIZES[-1], SIZES[1:-1], EPOCHS, BATCH, device="cpu", random_state=0).fit(views)
     own, other = np.median(seconds, axis=0)
 

@@ -19,7 +19,7 @@ from pyarrow import csv
 
 from benchmarks.command import measured_run
 from benchmarks.measure import show
-from corrnet_lab.data.own.paired import read_views
+from corrnet_lab.data.user_files.paired import read_views
 from corrnet_lab.runs.records import read_record
 
 ROWS = (40, 100_000, 1_000_000)

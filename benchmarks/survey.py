@@ -13,7 +13,7 @@ from hydra import compose, initialize_config_dir
 
 from benchmarks.command import gigabytes, measured_run
 from benchmarks.measure import show
-from corrnet_lab.cli.bundled import CONF
+from corrnet_lab.bundled import CONF
 from corrnet_lab.cli.planning import plan_of
 from corrnet_lab.runs.plan import build
 

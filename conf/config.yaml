@@ -15,6 +15,7 @@ out: outputs
 results: results
 workers: auto  # processes for an experiment
 dry_run: false  # list what would be downloaded and run, and do neither
+tensorboard: null  # a folder for each fit's loss curve
 headline: ["*"]  # the metrics that a run shows first; each task names its own
 rank_by: ???  # the validation metric that ranks a sweep; each task names its own
 tuned_by: null  # the sweep that chose this run's tuned settings, if it has any

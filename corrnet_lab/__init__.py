@@ -1,136 +1,60 @@
-"""Multi-view representation learning behind one scikit-learn-style interface."""
+"""Multi-view representation learning behind one scikit-learn-style interface.
+
+Names are imported on first use, since `--help` and a stored run must not wait for torch. Models come from the registry,
+and all else from the imports below, which `public_homes` reads.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from corrnet_lab.data.embeddings import read_vectors
-    from corrnet_lab.data.own.paired import read_views
-    from corrnet_lab.errors import CorrNetLabError, DivergenceError
-    from corrnet_lab.inference.association import association_test
-    from corrnet_lab.models.autoencoders.bridge import BridgeCorrNet
-    from corrnet_lab.models.autoencoders.corrnet import CorrNet
-    from corrnet_lab.models.autoencoders.deep_corrnet import DeepCorrNet
-    from corrnet_lab.models.autoencoders.mae import MAE
-    from corrnet_lab.models.concatenation import Concatenation
-    from corrnet_lab.models.contrastive.corrnet_plus import CorrNetPlus
-    from corrnet_lab.models.deep_cca.autoencoders import DCCAE, CorrAE, DistAE, SplitAE
-    from corrnet_lab.models.deep_cca.dcca import DCCA
-    from corrnet_lab.models.deep_cca.dpcca import DPCCA
-    from corrnet_lab.models.deep_cca.noi import NOI
-    from corrnet_lab.models.deep_cca.sdl import SDL
-    from corrnet_lab.models.kernel.fkcca import FKCCA
-    from corrnet_lab.models.kernel.kcca import KCCA
-    from corrnet_lab.models.kernel.ncca import NCCA
-    from corrnet_lab.models.kernel.nkcca import NKCCA
-    from corrnet_lab.models.linear.cca import CCA
-    from corrnet_lab.models.linear.gcca import GCCA
-    from corrnet_lab.models.linear.pcca import PCCA, PPCCA
-    from corrnet_lab.models.linear.raw import RawFeatures
-    from corrnet_lab.models.loading import load
-    from corrnet_lab.models.views import Views
-    from corrnet_lab.models.words.bicvm import BiCVM
-    from corrnet_lab.models.words.cl_lsi import CLLSI
-    from corrnet_lab.models.words.gloss import WordGloss
-    from corrnet_lab.models.words.image_pivoting import ImagePivoting
-    from corrnet_lab.models.words.multitask_lm import MultitaskLM
-    from corrnet_lab.tasks.own.adaptation import adapt
-    from corrnet_lab.tasks.own.cross_validation import cross_validate
-    from corrnet_lab.text.corpus import Corpus
-    from corrnet_lab.text.vectors import WordVectors
+    from corrnet_lab.analysis.adaptation import adapt as adapt
+    from corrnet_lab.analysis.cross_validation import cross_validate as cross_validate
+    from corrnet_lab.conformance.checking import check_model as check_model
+    from corrnet_lab.data.dataset import Dataset as Dataset
+    from corrnet_lab.data.dataset import Split as Split
+    from corrnet_lab.data.dataset import Splits as Splits
+    from corrnet_lab.data.embeddings import read_vectors as read_vectors
+    from corrnet_lab.data.user_files.paired import read_views as read_views
+    from corrnet_lab.declaring import search_space as search_space
+    from corrnet_lab.declaring import setting as setting
+    from corrnet_lab.errors import CorrNetLabError as CorrNetLabError
+    from corrnet_lab.errors import DivergenceError as DivergenceError
+    from corrnet_lab.inference.association import association_test as association_test
+    from corrnet_lab.models.base import MultiViewModel as MultiViewModel
+    from corrnet_lab.models.deep_cca.two_tower import TwoTowerModel as TwoTowerModel
+    from corrnet_lab.models.loading import load as load
+    from corrnet_lab.models.views import Views as Views
+    from corrnet_lab.plugins import use_plugins as use_plugins
+    from corrnet_lab.runs.listing import load_runs as load_runs
+    from corrnet_lab.runs.listing import outdated_folders as outdated_folders
+    from corrnet_lab.tasks.base import Task as Task
+    from corrnet_lab.text.corpus import Corpus as Corpus
+    from corrnet_lab.text.vectors import WordVectors as WordVectors
+    from corrnet_lab.training.callbacks import TensorBoard as TensorBoard
 
 __version__ = "0.1.0"
-__all__ = [
-    "CCA",
-    "CLLSI",
-    "DCCA",
-    "DCCAE",
-    "DPCCA",
-    "FKCCA",
-    "GCCA",
-    "KCCA",
-    "MAE",
-    "NCCA",
-    "NKCCA",
-    "NOI",
-    "PCCA",
-    "PPCCA",
-    "SDL",
-    "BiCVM",
-    "BridgeCorrNet",
-    "Concatenation",
-    "Corpus",
-    "CorrAE",
-    "CorrNet",
-    "CorrNetLabError",
-    "CorrNetPlus",
-    "DeepCorrNet",
-    "DistAE",
-    "DivergenceError",
-    "ImagePivoting",
-    "MultitaskLM",
-    "RawFeatures",
-    "SplitAE",
-    "Views",
-    "WordGloss",
-    "WordVectors",
-    "adapt",
-    "association_test",
-    "cross_validate",
-    "load",
-    "read_vectors",
-    "read_views",
-]
-
-# Imported on first use: `--help` and a stored run must not wait for torch.
-_HOMES = {
-    "BiCVM": "models.words.bicvm",
-    "BridgeCorrNet": "models.autoencoders.bridge",
-    "CCA": "models.linear.cca",
-    "CLLSI": "models.words.cl_lsi",
-    "Concatenation": "models.concatenation",
-    "Corpus": "text.corpus",
-    "CorrAE": "models.deep_cca.autoencoders",
-    "CorrNet": "models.autoencoders.corrnet",
-    "CorrNetLabError": "errors",
-    "CorrNetPlus": "models.contrastive.corrnet_plus",
-    "DCCA": "models.deep_cca.dcca",
-    "DCCAE": "models.deep_cca.autoencoders",
-    "DPCCA": "models.deep_cca.dpcca",
-    "DeepCorrNet": "models.autoencoders.deep_corrnet",
-    "DistAE": "models.deep_cca.autoencoders",
-    "DivergenceError": "errors",
-    "FKCCA": "models.kernel.fkcca",
-    "GCCA": "models.linear.gcca",
-    "ImagePivoting": "models.words.image_pivoting",
-    "KCCA": "models.kernel.kcca",
-    "MAE": "models.autoencoders.mae",
-    "MultitaskLM": "models.words.multitask_lm",
-    "NCCA": "models.kernel.ncca",
-    "NKCCA": "models.kernel.nkcca",
-    "NOI": "models.deep_cca.noi",
-    "PCCA": "models.linear.pcca",
-    "PPCCA": "models.linear.pcca",
-    "RawFeatures": "models.linear.raw",
-    "SDL": "models.deep_cca.sdl",
-    "SplitAE": "models.deep_cca.autoencoders",
-    "Views": "models.views",
-    "WordGloss": "models.words.gloss",
-    "WordVectors": "text.vectors",
-    "adapt": "tasks.own.adaptation",
-    "association_test": "inference.association",
-    "cross_validate": "tasks.own.cross_validation",
-    "load": "models.loading",
-    "read_vectors": "data.embeddings",
-    "read_views": "data.own.paired",
-}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    from corrnet_lab.source_code import file_of, public_homes
+
+    if name == "__all__":
+        return __dir__()
+    # `from corrnet_lab import checks` asks here first.
+    is_other = name.startswith("_") or file_of(f"{__name__}.{name}")
+    if is_other or not (home := public_homes().get(name) or _model_homes().get(name)):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(home), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    from corrnet_lab.source_code import public_homes
+
+    return sorted(public_homes() | _model_homes())
+
+
+def _model_homes() -> dict[str, str]:
+    from corrnet_lab.registry import built_in
+
+    return {cls.__name__: cls.__module__ for cls in built_in("model").values()}

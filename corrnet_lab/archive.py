@@ -30,7 +30,12 @@ def write_archive(path: Path, kind: str, version: int, content: dict[str, Any]) 
             return {key: extract(item, f"{name}/{key}") for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [extract(item, f"{name}/{index}") for index, item in enumerate(value)]
-        return value.item() if isinstance(value, np.generic) else value
+        value = value.item() if isinstance(value, np.generic) else value
+        if not (value is None or isinstance(value, str | int | float)):
+            raise CorrNetLabError(
+                f"{name} is a {type(value).__name__}, which cannot be saved. Use NumPy arrays and JSON values."
+            )
+        return value
 
     outline = json.dumps({key: extract(value, key) for key, value in content.items()})
     metadata = {"format": f"corrnet-lab {kind}", "format_version": str(version), "content": outline}

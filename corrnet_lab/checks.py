@@ -1,6 +1,8 @@
-"""Checks of single settings, so that every model, dataset and task words its errors alike."""
+"""The values that a setting or an argument may have, so that all errors are worded alike."""
 
 import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,40 +12,76 @@ AUTO = "auto"
 DEVICES = (AUTO, "cpu", "cuda")
 
 
-def integer(name: str, value: Any, minimum: int, *also: Any, maximum: float = math.inf) -> None:
-    limits = f"of at least {minimum}" + (f" and at most {maximum}" if maximum < math.inf else "")
-    _require(_is_integer(value) and minimum <= value <= maximum, name, value, [f"an integer {limits}"], also)
+@dataclass(frozen=True)
+class Valid:
+    """The values that pass `test`, as `kind` describes them, and `also` some single ones."""
+
+    kind: str | None
+    test: Callable[[Any], bool]
+    also: tuple[Any, ...] = ()
+
+    def allows(self, value: Any) -> bool:
+        return self.test(value) or any(isinstance(value, type(choice)) and value == choice for choice in self.also)
+
+    def require(self, name: str, value: Any) -> None:
+        if not self.allows(value):
+            raise CorrNetLabError(f"{name}={value!r} is not valid. Use {self}.")
+
+    def __str__(self) -> str:
+        return " or ".join([*filter(None, [self.kind]), *map(repr, self.also)])
 
 
-def widths(name: str, value: Any) -> None:
-    valid = isinstance(value, list | tuple) and all(_is_integer(width) and width > 0 for width in value)
-    _require(valid, name, value, ["a list of layer widths, such as [500,300]"], ())
+def integer(minimum: float = -math.inf, *also: Any, maximum: float = math.inf) -> Valid:
+    kind = "an integer" + _limits(minimum, maximum)
+    return Valid(kind, lambda value: _is_integer(value) and minimum <= value <= maximum, also)
 
 
-def non_negative(name: str, value: Any, *also: Any) -> None:
-    _require(_is_number(value) and value >= 0, name, value, ["a number of at least 0"], also)
+def number(minimum: float = -math.inf, *also: Any, maximum: float = math.inf) -> Valid:
+    kind = "a number" + _limits(minimum, maximum)
+    return Valid(kind, lambda value: _is_number(value) and minimum <= value <= maximum, also)
 
 
-def positive(name: str, value: Any, *also: Any) -> None:
-    _require(_is_number(value) and value > 0, name, value, ["a number above 0"], also)
+def positive(*also: Any) -> Valid:
+    return Valid("a number above 0", lambda value: _is_number(value) and value > 0, also)
 
 
-def share(name: str, value: Any) -> None:
-    _require(_is_number(value) and 0 < value <= 1, name, value, ["a number above 0 and at most 1"], ())
+def share() -> Valid:
+    return Valid("a number above 0 and at most 1", lambda value: _is_number(value) and 0 < value <= 1)
 
 
-def decay(name: str, value: Any) -> None:
-    _require(_is_number(value) and 0 <= value < 1, name, value, ["a number of at least 0 and below 1"], ())
+def decay() -> Valid:
+    return Valid("a number of at least 0 and below 1", lambda value: _is_number(value) and 0 <= value < 1)
 
 
-def one_of(name: str, value: Any, *choices: Any) -> None:
-    _require(False, name, value, [], choices)
+def one_of(*choices: Any) -> Valid:
+    return Valid(None, lambda value: False, choices)
 
 
-def subset(name: str, value: Any, choices: list[str]) -> None:
-    known = isinstance(value, list | tuple) and all(item in choices for item in value)
-    valid = known and 0 < len(value) == len(set(value))
-    _require(valid, name, value, [f"a list of distinct entries from [{','.join(choices)}]"], ())
+def list_of(entries: Valid, kind: str, *also: Any) -> Valid:
+    return Valid(kind, lambda value: isinstance(value, list | tuple) and all(map(entries.allows, value)), also)
+
+
+def one_or_each(*choices: Any) -> Valid:
+    """A list has one for each file."""
+    return Valid(None, list_of(one_of(*choices), "").test, choices)
+
+
+def widths() -> Valid:
+    return list_of(integer(1), "a list of layer widths, such as [500,300]")
+
+
+def subset(choices: Sequence[str], *also: Any) -> Valid:
+    known = list_of(one_of(*choices), f"a list of distinct entries from [{','.join(choices)}]")
+    return Valid(known.kind, lambda value: known.test(value) and 0 < len(value) == len(set(value)), also)
+
+
+def anything() -> Valid:
+    return Valid(None, lambda value: True)
+
+
+def _limits(minimum: float, maximum: float) -> str:
+    limits = [f"at least {minimum}"] * (minimum > -math.inf) + [f"at most {maximum}"] * (maximum < math.inf)
+    return f" of {' and '.join(limits)}" if limits else ""
 
 
 def _is_integer(value: Any) -> bool:
@@ -54,6 +92,12 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
-def _require(valid: bool, name: str, value: Any, wanted: list[str], also: tuple[Any, ...]) -> None:
-    if not valid and not any(isinstance(value, type(choice)) and value == choice for choice in also):
-        raise CorrNetLabError(f"{name}={value!r} is not valid. Use {' or '.join([*wanted, *map(repr, also)])}.")
+def _is_function(value: Any) -> bool:
+    return isinstance(value, str) or (callable(value) and not hasattr(value, "state_dict"))
+
+
+FUNCTIONS = Valid(
+    "a function that makes a network, its name in a plug-in, or a list of those",
+    lambda value: all(map(_is_function, value if isinstance(value, list | tuple) else [value])),
+    (None,),
+)

@@ -4,69 +4,101 @@ import ast
 import hashlib
 from collections.abc import Iterator
 from functools import cache
-from importlib.util import find_spec, resolve_name
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
-import corrnet_lab
+from corrnet_lab import checks, plugins
+from corrnet_lab.declaring import settings_of
+from corrnet_lab.registry import built_in, described
+from corrnet_lab.source_code import PACKAGE, file_of, imported_names, is_library, public_homes
 
-# These can refuse a run or name it, but cannot change its result.
-INERT = {f"corrnet_lab.{name}" for name in ("errors", "checks", "files", "digest", "data.sources", "data.needs")}
-INERT.add("corrnet_lab.data.multimodal.rebuilding")  # what it writes is named by its checksum
+# These can refuse a run, name it or find its classes, but cannot change its result.
+INERT = {PACKAGE} | {
+    f"{PACKAGE}.{name}"
+    for name in ("errors", "checks", "files", "digest", "registry", "plugins", "data.sources", "data.needs")
+}
+INERT.add(f"{PACKAGE}.data.multimodal.rebuilding")  # what it writes is named by its checksum
 # These hand the data to a model and the model to a task, in every run.
-GLUE = ("corrnet_lab.runs.runner", "corrnet_lab.models.loading")
+GLUE = (f"{PACKAGE}.runs.runner", f"{PACKAGE}.runs.fitting", f"{PACKAGE}.models.loading")
+
+
+def code_of(section: dict[str, Any]) -> str:
+    """A hash of the code that a section of a config names: its class, its encoders, and the models inside it."""
+    declared = settings_of(cls).get("encoder") if (cls := described(section["_target_"])) else None
+    encoders = (section.get("encoder") if declared and declared.valid is checks.FUNCTIONS else None) or []
+    functions = map(plugins.function, [encoders] if isinstance(encoders, str) else encoders)
+    modules = [section["_target_"].rpartition(".")[0], *(function.__module__ for function in functions)]
+    return "+".join([*map(source_digest, modules), *map(code_of, inner_sections(section))])
+
+
+def inner_sections(section: dict[str, Any]) -> list[dict[str, Any]]:
+    return [value for value in section.values() if isinstance(value, dict) and "_target_" in value]
+
+
+def scientific(value: Any) -> Any:
+    """`value` without what cannot change a result: where it is computed, and whether 2 is typed as 2.0."""
+    if isinstance(value, dict):
+        return {key: scientific(item) for key, item in value.items() if key != "device"}
+    if isinstance(value, list | tuple):
+        return [scientific(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def source_digest(module: str) -> str:
+    """A hash of `module`, of all that it imports from its own package, this one or the user's files, and of GLUE.
+
+    Comments, docstrings, help texts and layout do not count, and neither do modules that it never reaches.
+    """
+    return _digest(module, file_of(module))
 
 
 @cache
-def source_digest(module: str) -> str:
-    """A hash of `module` and of all that it imports from its own package or from this one, and of GLUE.
-
-    Comments, docstrings and layout do not count, and neither do modules that it never reaches.
-    """
-    packages = {corrnet_lab.__name__, module.partition(".")[0]}
-    sources = {name: parsed[0] for name in GLUE if (parsed := _parse(name))}
-    pending = [module]
+def _digest(module: str, path: Path | None) -> str:
+    packages = {PACKAGE, module.partition(".")[0]}
+    sources = {name: _parse(name, file_of(name))[0] for name in GLUE}
+    pending = list(_with_parents(module))
     while pending:
-        name = pending.pop()
-        if name not in INERT | sources.keys() and name.partition(".")[0] in packages and (parsed := _parse(name)):
-            sources[name] = parsed[0]
-            pending += parsed[1]
+        if (name := pending.pop()) not in INERT and name not in sources and (path := file_of(name)):
+            sources[name], imported = _parse(name, path)
+            is_ours = name.partition(".")[0] == PACKAGE
+            pending += (
+                each for each in imported if each.partition(".")[0] in packages or not (is_ours or is_library(each))
+            )
     return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()
 
 
 @cache
-def _parse(module: str) -> tuple[str, list[str]] | None:
+def _parse(module: str, path: Path) -> tuple[str, list[str]]:
     """A module's normalised source, and the modules that it imports."""
-    if (path := _file_of(module)) is None:
-        return None
-    tree = ast.parse(path.read_bytes())
-    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-    imported: list[str] = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            imported += _imported_modules(node, package)
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node, False):
-            del node.body[0]
-    return ast.unparse(tree), imported
+    nodes = list(ast.walk(tree := ast.parse(path.read_bytes())))
+    imported = [home for _, parent, name in imported_names(module, iter(nodes)) for home in _homes(parent, name)]
+    for node in nodes:
+        match node:
+            case ast.Import():
+                imported += (alias.name for alias in node.names)
+            case ast.Attribute(value=ast.Name(id=owner)) if owner == PACKAGE and not module.startswith(f"{PACKAGE}."):
+                imported += _homes(PACKAGE, node.attr)
+            case ast.Call(args=[ast.Constant(value=str(name)), *_]) if ast.unparse(node.func).endswith("import_module"):
+                imported.append(name)
+            case ast.Call(func=ast.Name(id="setting"), args=[_, ast.Constant() as text, *_]):
+                text.value = ""
+            case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node, False):
+                del node.body[0]
+    return ast.unparse(tree), [each for name in imported for each in _with_parents(name)]
 
 
-def _imported_modules(node: ast.Import | ast.ImportFrom, package: str) -> Iterator[str]:
-    for alias in node.names:
-        if isinstance(node, ast.Import):
-            yield alias.name
-        else:
-            parent = resolve_name("." * node.level + (node.module or ""), package)
-            yield f"{parent}.{alias.name}" if _file_of(f"{parent}.{alias.name}") else parent
+def _homes(parent: str, name: str) -> list[str]:
+    """The modules that `from parent import name` takes its code from."""
+    if file_of(f"{parent}.{name}"):
+        return [f"{parent}.{name}"]
+    if parent != PACKAGE:
+        return [parent]
+    if name in public_homes():
+        return [public_homes()[name]]
+    return [cls.__module__ for cls in built_in("model").values() if name in (cls.__name__, "*")]
 
 
-@cache
-def _file_of(module: str) -> Path | None:
-    top, *rest = module.split(".")
-    spec = find_spec(top) if top.isidentifier() else None
-    if spec is None:
-        return None
-    if spec.submodule_search_locations is None:
-        return Path(spec.origin) if not rest and spec.origin and spec.origin.endswith(".py") else None
-    stems = [Path(folder, *rest) for folder in spec.submodule_search_locations]
-    files = [file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py"))]
-    # Comparing names keeps `from .linear import CCA` from matching cca.py where letter case is ignored.
-    return next((file for file in files if file.is_file() and file in file.parent.iterdir()), None)
+def _with_parents(module: str) -> Iterator[str]:
+    """Importing a module runs its packages' __init__ too. Ours are empty."""
+    return iter([module]) if module.startswith(f"{PACKAGE}.") else accumulate(module.split("."), "{}.{}".format)

@@ -12,6 +12,10 @@ class DivergenceError(CorrNetLabError):
     """Training blew up or collapsed, so there is no model to report on."""
 
 
+class ContractError(CorrNetLabError, AssertionError):
+    """A model breaks a promise that every model makes."""
+
+
 class LanguageMissingError(CorrNetLabError):
     """The dataset has nothing in a language that others of its kind have. A table shows n/a there."""
 

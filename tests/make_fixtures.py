@@ -10,7 +10,7 @@ from texts import parallel, word_model_outputs
 from unusual import example, unusual_outputs
 
 from corrnet_lab import CorrNet
-from corrnet_lab.models.base import MODEL_FORMAT_VERSION
+from corrnet_lab.models.saving import MODEL_FORMAT_VERSION
 
 
 def fit_numbers(model):
@@ -18,7 +18,7 @@ def fit_numbers(model):
     views, new = [x[:45], in_unit_interval([y[:45]])[0]], [x[45:], in_unit_interval([y[45:]])[0]]
     model.fit(with_third_view(model, views))
     outputs = dict(zip(["x", "y", "code_x", "code_y"], [*new, *model.transform(new)], strict=True))
-    if hasattr(model, "reconstruct"):
+    if model.rebuilds:
         outputs["rebuilt_y"] = model.reconstruct([new[0], None])[1]
     return outputs
 

@@ -8,9 +8,9 @@ from statistics import fmean
 import pandas as pd
 import pytest
 
-from corrnet_lab.cli.bundled import EXPERIMENTS
-from corrnet_lab.reports.experiment import read_experiment
+from corrnet_lab.bundled import EXPERIMENTS
 from corrnet_lab.reports.overview import points
+from corrnet_lab.reports.reading import read_experiment
 from corrnet_lab.reports.results import Results
 from corrnet_lab.reports.verdict import verdict
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-import corrnet_lab
 from corrnet_lab.cli.planning import by_key
+from corrnet_lab.registry import KINDS, built_in
+from corrnet_lab.source_code import public_homes
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -56,7 +57,7 @@ def commands(page):
 
 COMMANDS = list({shlex.join(words): words for page in PAGES for words in commands(page)}.values())
 # These download data, need the user's files, records or a cluster, or run above with the files that they need.
-NEEDS_MORE = re.compile(r"rebuild=|report=|verify=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)")
+NEEDS_MORE = re.compile(r"runs=|rebuild=|report=|verify=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)")
 
 
 @pytest.mark.parametrize("words", COMMANDS, ids=shlex.join)
@@ -68,7 +69,9 @@ def test_a_command_runs_or_if_it_needs_more_names_what_exists(words, cli):
     names = {key: set(value.split(",")) - {"all"} for key, value in given.items()}
     for group in names.keys() & {"model", "dataset", "task", "direction", "experiment", "verify"}:
         folder = ROOT / "experiments" if group in ("experiment", "verify") else ROOT / "conf" / group
-        assert names[group] <= {path.stem for path in folder.glob("*.yaml")}
+        assert names[group] <= {path.stem for path in folder.glob("*.yaml")} | {
+            *(built_in(group) if group in KINDS else ())
+        }
 
 
 def test_the_example_experiment_runs(cli):
@@ -85,5 +88,6 @@ def test_links_lead_to_files(page):
 
 
 def test_every_public_name_is_documented():
-    manual = (ROOT / "docs/models.md").read_text(encoding="utf-8")
-    assert [name for name in corrnet_lab.__all__ if name not in manual] == []
+    """A model describes itself, in `--help`."""
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    assert [name for name in public_homes() if not re.search(rf"`{name}\b", manual)] == []

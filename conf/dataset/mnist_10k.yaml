@@ -1,3 +1,6 @@
 # Halves of MNIST; the first 10,000 training images
-_target_: corrnet_lab.data.mnist.MNIST
+defaults:
+  - mnist
+  - _self_
+
 n_train: 10000

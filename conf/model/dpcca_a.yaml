@@ -1,7 +1,6 @@
 # Deep partial CCA, given the third view as it is
 defaults:
-  - noi
+  - dpcca
   - _self_
 
-_target_: corrnet_lab.models.deep_cca.dpcca.DPCCA
 variant: A

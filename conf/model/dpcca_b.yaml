@@ -1,6 +1,3 @@
 # Deep partial CCA, given a network of the third view
 defaults:
-  - dpcca_a
-  - _self_
-
-variant: B
+  - dpcca

@@ -12,13 +12,13 @@ from omegaconf import DictConfig
 
 from corrnet_lab.cli.explain import explain
 from corrnet_lab.cli.planning import by_key, plan_of
-from corrnet_lab.data.dataset import kind_of
+from corrnet_lab.data.dataset import Splits, kind_of
 from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
 from corrnet_lab.runs.inventory import Inventory
 from corrnet_lab.runs.plan import Plan
 
 # These say where and how to run, and do not change what is measured.
-NEUTRAL = ("out", "results", "device", "workers", "dry_run")
+NEUTRAL = ("out", "results", "device", "workers", "dry_run", "tensorboard")
 LAUNCHER_KEYS = ("hydra/launcher", "hydra.launcher.")
 
 
@@ -81,8 +81,8 @@ class Expansion:
         if "dataset" not in (given := by_key(self.shared)) or "task" in given:
             return True
         task = [override for override in row if override.startswith("task=")]
-        own, chosen = (get_class(self._compose(*task, *more).dataset._target_) for more in ([], self.shared))
-        return kind_of(own) is kind_of(chosen)
+        usual, chosen = (get_class(self._compose(*task, *more).dataset._target_) for more in ([], self.shared))
+        return kind_of(usual) is kind_of(chosen) or (kind_of(usual) is Splits and issubclass(kind_of(chosen), Splits))
 
     def check_all_used(self) -> None:
         if self.unused:

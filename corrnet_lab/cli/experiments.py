@@ -3,17 +3,16 @@
 import sys
 from pathlib import Path
 
-from hydra import initialize_config_dir
-
-from corrnet_lab.cli.bundled import CONF
+from corrnet_lab.cli.configs import composing
 from corrnet_lab.cli.expansion import Expansion
-from corrnet_lab.cli.measuring import experiment_files, flat, measure, planned
+from corrnet_lab.cli.measuring import experiment_files, flat, measure, planned, reusable
 from corrnet_lab.cli.planning import by_key, workers_of
 from corrnet_lab.cli.preview import preview
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
 from corrnet_lab.reports import publish
-from corrnet_lab.reports.experiment import Experiment, read_experiment
+from corrnet_lab.reports.experiment import Experiment
+from corrnet_lab.reports.reading import read_experiment
 from corrnet_lab.reports.results import Results, key_of, records_path
 from corrnet_lab.reports.tables import markdown_table
 from corrnet_lab.reports.verdict import verdict
@@ -21,7 +20,7 @@ from corrnet_lab.reports.verdict import verdict
 
 def run_experiments(names: str, overrides: list[str], train: bool) -> None:
     experiments = {name: read_experiment(path) for name, path in experiment_files(names).items()}
-    with initialize_config_dir(str(CONF), version_base="1.3"):
+    with composing():
         expansion = Expansion(overrides)
         folder, spare = (
             folder_of("results", expansion.config.results),
@@ -50,7 +49,7 @@ def run_experiments(names: str, overrides: list[str], train: bool) -> None:
 def preview_experiments(names: str, overrides: list[str]) -> list[str]:
     """What `experiment=NAMES` would download and run: a line for each row, or with several for each experiment."""
     experiments = {name: read_experiment(path) for name, path in experiment_files(names).items()}
-    with initialize_config_dir(str(CONF), version_base="1.3"):
+    with composing():
         expansion = Expansion(overrides)
         plans = planned(_suited(experiments, expansion) if names == "all" else experiments, expansion)
     groups = {name: flat(rows) for name, rows in plans.items()}
@@ -58,8 +57,10 @@ def preview_experiments(names: str, overrides: list[str]) -> list[str]:
         ((name, rows),), groups = plans.items(), {}
         for place in experiments[name].places():
             groups.setdefault(place.row, []).extend(rows.get(key_of(place.overrides), []) if place.metric else [])
-        groups = {row: own for row, own in groups.items() if not experiments[name].rows[row].less}
-    return list(preview(groups, expansion.inventory, workers_of(expansion.config)))
+        groups = {row: of_row for row, of_row in groups.items() if not experiments[name].rows[row].less}
+    return list(
+        preview(groups, expansion.inventory, workers_of(expansion.config), kept=reusable(experiments, expansion))
+    )
 
 
 def _suited(experiments: dict[str, Experiment], expansion: Expansion) -> dict[str, Experiment]:

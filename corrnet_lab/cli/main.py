@@ -11,11 +11,12 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab import checks
-from corrnet_lab.cli.bundled import CONF
+from corrnet_lab.bundled import CONF
+from corrnet_lab.cli.configs import prepared
 from corrnet_lab.cli.explain import explain
 from corrnet_lab.cli.garbage import collect_rarely
-from corrnet_lab.cli.outcome import summary, write_report
 from corrnet_lab.cli.planning import by_key, plan_of
+from corrnet_lab.cli.printing import summary, write_report
 from corrnet_lab.cli.sweeps import sweep_job
 from corrnet_lab.cli.usage import usage
 from corrnet_lab.errors import CorrNetLabError
@@ -29,15 +30,13 @@ OmegaConf.register_new_resolver("folder", lambda name: str(folder_of("out", name
 
 
 def main() -> None:
-    if {"-h", "--help"} & set(sys.argv):
-        print(usage(), end="")
-        return
     collect_rarely()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     wants_traceback = os.environ.get("HYDRA_FULL_ERROR") == "1"
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors, where it would print them
     try:
-        _dispatch(sys.argv[1:])
+        _log_to_stderr()
+        _dispatch(prepared(sys.argv[1:]))
     except KeyboardInterrupt:
         print(
             "Interrupted." + " The same command resumes the work." * ("verify" not in by_key(sys.argv)), file=sys.stderr
@@ -51,19 +50,26 @@ def main() -> None:
 
 def _dispatch(arguments: list[str]) -> None:
     dry = _is_dry(given := by_key(arguments))
+    if {"-h", "--help"} & given.keys():
+        print(usage(given), end="")
+        return
+    if "runs" in given:
+        from corrnet_lab.cli.housekeeping import manage_runs
+
+        manage_runs(given)
+        return
     if "rebuild" in given:
         from corrnet_lab.cli.rebuilding import rebuild_files
 
         if len(arguments) > 1:
             raise CorrNetLabError("rebuild= takes no other setting. CORRNET_CACHE names the folder that it writes to.")
-        _log_to_stderr()
         rebuild_files(given["rebuild"])
         return
-    _log_to_stderr()
     commands = [key for key in ("experiment", "report", "verify") if key in given]
     if not (commands or dry):
         # Hydra 1.3 gives argparse a help text that is no string, which Python 3.14 would refuse.
         argparse.ArgumentParser._check_help = lambda *_: None  # type: ignore[attr-defined]
+        sys.argv[1:] = arguments
         job()
         return
     if len(commands) > 1:
@@ -93,7 +99,7 @@ def _dispatch(arguments: list[str]) -> None:
 
 
 def _is_dry(given: dict[str, str]) -> bool:
-    checks.one_of("dry_run", value := given.get("dry_run", "false").lower(), "true", "false")
+    checks.one_of("true", "false").require("dry_run", value := given.get("dry_run", "false").lower())
     return value == "true"
 
 

@@ -8,10 +8,11 @@ from hydra import compose
 from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab import checks
+from corrnet_lab.cli.configs import has_config
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs.plan import SAVED, Checksums, Plan, checksums_of
 
-SETTINGS = ("seed", "device", "out", "results", "workers", "dry_run", "rank_by", "checkpoint")
+SETTINGS = ("seed", "device", "out", "results", "workers", "dry_run", "rank_by", "checkpoint", "tensorboard")
 # The settings that name a model, with what is added to its seed: two parts of one kind must differ.
 INNER_MODELS = {"first": 0, "second": 1000}
 INHERITED = ("task", "dataset", "direction", "device")
@@ -19,7 +20,7 @@ INHERITED = ("task", "dataset", "direction", "device")
 
 def plan_of(config: DictConfig, overrides: Sequence[str], checksums: Checksums = checksums_of) -> Plan:
     # Most runs have no tuned file, so Hydra passes over a missing one, even one that was asked for.
-    if (tuned := by_key(overrides).get("tuned", "off")) != "off" and not config.tuned_by:
+    if (tuned := by_key(overrides).get("tuned", "off")) != "off" and not has_config(f"tuned/{tuned}"):
         raise CorrNetLabError(
             f"There are no tuned settings {tuned!r}. Name a file under conf/tuned, or pass tuned=off."
         )
@@ -34,13 +35,13 @@ def plan_of(config: DictConfig, overrides: Sequence[str], checksums: Checksums =
         settings["task"]["adapt"] = [name for name in adapted if f"model.{name}" not in given]
     for name, offset in INNER_MODELS.items():
         if isinstance(inner := settings.get("model", {}).get(name), str):
-            checks.integer("seed", config.seed, 0)
+            checks.integer(0).require("seed", config.seed)
             settings["model"][name] = _inner_model(inner, config.seed + offset, overrides)
     return Plan.of(settings, checksums)
 
 
 def workers_of(config: DictConfig) -> int | None:
-    checks.integer("workers", config.workers, 1, checks.AUTO)
+    checks.integer(1, checks.AUTO).require("workers", config.workers)
     return None if config.workers == checks.AUTO else int(config.workers)
 
 

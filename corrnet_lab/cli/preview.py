@@ -1,13 +1,14 @@
 """`dry_run=true`: what a command would download and run, and about how long that takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
-from hydra import compose, initialize_config_dir
+from hydra import compose
 from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
-from corrnet_lab.cli.bundled import CONF, RESULTS
+from corrnet_lab.bundled import RESULTS
+from corrnet_lab.cli.configs import composing
 from corrnet_lab.cli.expansion import NEUTRAL
 from corrnet_lab.cli.planning import plan_of
 from corrnet_lab.data.needs import described
@@ -20,13 +21,17 @@ from corrnet_lab.runs.plan import Plan
 
 
 def preview(
-    groups: dict[str, list[Plan]], inventory: Inventory, workers: int | None, records: Path = RESULTS
+    groups: dict[str, list[Plan]],
+    inventory: Inventory,
+    workers: int | None,
+    records: Path = RESULTS,
+    kept: Container[str] = (),
 ) -> Iterator[str]:
     """The lines for labelled groups of plans. Groups may share runs, which the total counts once."""
     history = History(records)
     distinct = {label: {plan.run_name: plan for plan in plans} for label, plans in groups.items()}
     everything = {name: plan for plans in distinct.values() for name, plan in plans.items()}
-    missing = {name: plan for name, plan in everything.items() if not store.stored_record(plan)}
+    missing = {name: plan for name, plan in everything.items() if not (name in kept or store.stored_record(plan))}
     yield from described(inventory.needs(missing.values())) or ["Nothing would be downloaded."]
     width = max(map(len, ["Total", *groups]))
     yield f"\n{'':<{width}}  Stored  To run  On one core"
@@ -50,7 +55,7 @@ def preview_runs(overrides: Sequence[str], sweep: bool) -> Iterator[str]:
         if override.is_sweep_override() and not sweep:
             raise CorrNetLabError(f"{override.input_line!r} is a sweep. Add -m.")
     inventory, groups = Inventory(), {}
-    with initialize_config_dir(str(CONF), version_base="1.3"):
+    with composing():
         for job in BasicSweeper.split_arguments(parsed, None)[0]:
             plan = plan_of(compose("config", job), job, inventory.checksums)
             label = " ".join(each for each in job if not each.startswith((*NEUTRAL, "hydra")))

@@ -21,8 +21,8 @@ from omegaconf import DictConfig, OmegaConf
 
 from corrnet_lab.cli.dead_jobs import PatientLauncher
 from corrnet_lab.cli.explain import describe
-from corrnet_lab.cli.outcome import write_report
 from corrnet_lab.cli.planning import by_key, plan_of
+from corrnet_lab.cli.printing import write_report
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.files import write_atomically
 from corrnet_lab.runs import store
@@ -32,7 +32,7 @@ from corrnet_lab.runs.runner import run
 
 def sweep_job(config: DictConfig) -> float:
     """What a sweeper should optimise. A failure is reported now, is the worst value, and stops no other job."""
-    hydra, metrics = HydraConfig.get(), {}
+    hydra, metrics, failure = HydraConfig.get(), {}, None
     overrides, rank_by = list(hydra.overrides.task), str(config.rank_by or "")
     label = _label(hydra.job.num, overrides)
     try:
@@ -48,23 +48,27 @@ def sweep_job(config: DictConfig) -> float:
         score = f": {rank_by} {metrics[rank_by]:.4f}" if rank_by else ""
         print(f"{label}{score}\nRun folder: {store.run_folder(plan)}", flush=True)
     except Exception as error:
-        print(f"error: {label}: {describe(error)}", file=sys.stderr)
-    return _conclude(cast(DictConfig, hydra), hydra.job.num, overrides, rank_by, metrics)
+        failure = describe(error)
+    return _conclude(cast(DictConfig, hydra), hydra.job.num, overrides, rank_by, metrics, failure)
 
 
 def _dead_job(config: DictConfig, number: int, overrides: Sequence[str], reason: str) -> float:
     """The same for a job that could not speak for itself."""
-    print(f"error: {_label(number, overrides)}: {reason}", file=sys.stderr)
-    own = GlobalHydra.instance().config_loader().load_sweep_config(config, list(overrides))
-    return _conclude(config.hydra, number, own.hydra.overrides.task, str(own.rank_by or ""), {})
+    of_job = GlobalHydra.instance().config_loader().load_sweep_config(config, list(overrides))
+    return _conclude(config.hydra, number, of_job.hydra.overrides.task, str(of_job.rank_by or ""), {}, reason)
 
 
 def _label(number: int, overrides: Sequence[str]) -> str:
     return f"#{number} {' '.join(overrides)}"
 
 
-def _conclude(hydra: DictConfig, number: int, overrides: Sequence[str], rank_by: str, metrics: dict) -> float:
-    outcome = {"overrides": by_key(overrides), "rank_by": rank_by, "metrics": metrics}
+def _conclude(
+    hydra: DictConfig, number: int, overrides: Sequence[str], rank_by: str, metrics: dict, error: str | None
+) -> float:
+    if error:
+        error = f"{_label(number, overrides)}: {error}"
+        print(f"error: {error}", file=sys.stderr)
+    outcome = {"overrides": by_key(overrides), "rank_by": rank_by, "metrics": metrics, "error": error}
     write_atomically(Path(hydra.sweep.dir, "jobs", f"{number:06}.json"), json.dumps(outcome))
     cost = metrics[rank_by] * (1 if rank_by.endswith(ERRORS) else -1) if rank_by in metrics else math.inf
     # Whichever direction the sweeper is set to, it is led to the better settings.
@@ -86,7 +90,8 @@ class Summary(Callback):
         write_atomically(folder / "summary.csv", sweep.summary_csv(table))
         print(f"\n{sweep.summary_text(table)}\nSummary: {folder / 'summary.csv'}")
         if failed := table["failed"].sum():
-            sys.exit(f"error: {failed} of {len(jobs)} jobs failed.")
+            write_atomically(folder / "errors.txt", "\n".join(f"{job.error}\n" for job in jobs if job.error))
+            sys.exit(f"error: {failed} of {len(jobs)} jobs failed. Their errors are in {folder / 'errors.txt'}")
 
 
 def _make_next_launcher_patient() -> None:

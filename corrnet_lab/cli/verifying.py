@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from hydra import initialize_config_dir
-
-from corrnet_lab.cli.bundled import CONF, IN_WHEEL, RESULTS
+from corrnet_lab.bundled import IN_WHEEL, RESULTS
+from corrnet_lab.cli.configs import composing
 from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.measuring import experiment_files, flat, measure, planned
 from corrnet_lab.cli.planning import by_key, workers_of
 from corrnet_lab.cli.preview import preview
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
-from corrnet_lab.reports.experiment import read_experiment
+from corrnet_lab.reports.reading import read_experiment
 from corrnet_lab.reports.results import Results, records_path
 from corrnet_lab.reports.verification import Verification, compare, stale_tables
 
@@ -25,7 +24,7 @@ def verify(names: str, overrides: Sequence[str] = ()) -> list[Verification]:
 
     `names` are as in `experiment=`. `overrides` may say where and how to run, such as "results=copy" or "workers=2".
     """
-    with initialize_config_dir(str(CONF), version_base="1.3"):
+    with composing():
         folder, recorded, expansion = _recorded(names, overrides)
         with _empty_store(expansion):
             rerun = measure({each.source: each.experiment for each in recorded}, expansion)
@@ -46,7 +45,7 @@ def print_verification(names: str, overrides: Sequence[str]) -> None:
 
 
 def preview_verification(names: str, overrides: Sequence[str]) -> list[str]:
-    with initialize_config_dir(str(CONF), version_base="1.3"):
+    with composing():
         folder, recorded, expansion = _recorded(names, overrides)
         with tempfile.TemporaryDirectory() as empty:
             expansion.out = Path(empty)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from corrnet_lab.archive import read_archive, write_archive
-from corrnet_lab.data.sources import cache_folder, sole_writer
+from corrnet_lab.data.sources import cache_folder, cache_lock
 from corrnet_lab.digest import source_digest
 from corrnet_lab.errors import CorrNetLabError
 
@@ -17,7 +17,7 @@ def cached(reader: object, identity: Any, make: Callable[[], dict[str, Any]]) ->
     """What `make` returns, in arrays and JSON values, computed once for this `identity` and `reader`'s code."""
     key = json.dumps([source_digest(type(reader).__module__), identity])
     path = cache_folder() / "corpora" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.safetensors"
-    with sole_writer(path.stem):
+    with cache_lock(path.stem):
         if not path.exists():
             write_archive(path, *FORMAT, make())
     try:

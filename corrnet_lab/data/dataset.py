@@ -1,17 +1,26 @@
 """What a dataset gives a run."""
 
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, dataclass_transform
 
 import numpy as np
+
+from corrnet_lab.declaring import Configurable
+from corrnet_lab.seeding import seeded
+
+# No split depends on a run's seed.
+DATA_SEED = 0
 
 
 @dataclass(frozen=True)
 class Split:
-    """Row i of each view, and of any labels, is the same item."""
+    """Row i of each view, and of any labels, is the same item. Rows of one group are never divided."""
 
     views: list[Any]
     labels: np.ndarray = field(default_factory=lambda: np.empty(0))
+    groups: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,22 @@ class Data:
 
     train: Split
     unpaired: list[Any] | None = field(default=None, kw_only=True)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know of how the rows were read."""
+        return []
+
+    def check_views(self, model: Any) -> None:
+        """Raise CorrNetLabError if `model` must not be fitted on these views."""
+
+    def fit_arguments(self, model: Any) -> tuple[list[Any], dict[str, Any]]:
+        """The views for `model.fit`, and its other arguments."""
+        return model.own_views(self.train.views), {"unpaired": self.unpaired}
+
+    def naming_views(self) -> AbstractContextManager[None]:
+        """Inside, an error about views[0] gives the name by which the user knows that view."""
+        return nullcontext()
 
 
 @dataclass(frozen=True)
@@ -34,22 +59,32 @@ class Splits(Data):
     test: Split
 
 
-class Dataset(Protocol):
-    """If `load` returns anything but `Splits`, the class attribute `gives` names that class.
-
-    Any `grading_only` names the settings, and the beginnings of checksums' names, on which no fit depends.
-
-    Two optional methods tell `needs_of` what to provide. `prerequisites()` lists the `Source`s and `Derived` files
+@dataclass_transform(eq_default=False)
+class Dataset(Configurable, ABC):
+    """Two optional methods tell `needs_of` what to provide. `prerequisites()` lists the `Source`s and `Derived` files
     that `load` reads. `task_sources()` lists the `Source`s that are read later, and only by some tasks.
     """
 
+    # The class of what `load` returns.
+    gives: ClassVar[type[Data]] = Splits
+    # The settings and files that only the evaluation reads. Changing them reuses the stored fit.
+    grading_only: ClassVar[tuple[str, ...]] = ()
+
+    def __post_init__(self) -> None:
+        self.check_params()
+
+    @abstractmethod
+    def load(self) -> Data: ...
+
     def checksums(self) -> dict[str, str]:
-        """SHA-256 digests of all that `load` reads. It is quick, because it names the run.
+        """Digests of all that `load` reads, which name the run. This one loads the data; those of files are quicker.
 
         It downloads nothing, except to build a derived file that is missing.
         """
+        import joblib
 
-    def load(self) -> Data: ...
+        with seeded(DATA_SEED):
+            return {"content": joblib.hash(self.load(), "sha1")}
 
 
 def kind_of(dataset_class: type) -> type[Data]:

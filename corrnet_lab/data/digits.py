@@ -3,14 +3,14 @@ from pathlib import Path
 
 import numpy as np
 
-from corrnet_lab.data.dataset import Splits
+from corrnet_lab.data.dataset import Dataset, Splits
 from corrnet_lab.data.halves import left_and_right
 from corrnet_lab.data.sources import sha256
 
 N_VALIDATION, N_TEST = 300, 497
 
 
-class Digits:
+class Digits(Dataset):
     """The halves of scikit-learn's 1,797 bundled 8 x 8 digits (Alpaydin and Kaynak, UCI).
 
     One fixed shuffle, the same for every seed, gives 1,000 training, 300 validation and 497 test images.

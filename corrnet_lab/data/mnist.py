@@ -3,25 +3,24 @@ from pathlib import Path
 import numpy as np
 
 from corrnet_lab import checks
-from corrnet_lab.data.dataset import Splits
+from corrnet_lab.data.dataset import Dataset, Splits
 from corrnet_lab.data.halves import left_and_right
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.sources import Source
+from corrnet_lab.declaring import setting
 
 N_TRAIN = 50_000
 IMAGES_HEADER, LABELS_HEADER = 16, 8
 SOURCE = pinned("MNIST", "MNIST/*")
 
 
-class MNIST:
+class MNIST(Dataset):
     """The left and right 14 columns of MNIST (LeCun, Cortes and Burges), as in the paper's section 5.1.
 
     The first `n_train` training images are for fitting, and the last 10,000 for validation.
     """
 
-    def __init__(self, n_train: int = N_TRAIN) -> None:
-        checks.integer("n_train", n_train, 2, maximum=N_TRAIN)
-        self.n_train = n_train
+    n_train: int = setting(N_TRAIN, "Training images.", checks.integer(2, maximum=N_TRAIN))
 
     def checksums(self) -> dict[str, str]:
         return SOURCE.checksums

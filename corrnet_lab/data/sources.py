@@ -67,7 +67,7 @@ def locate(setting: str, value: object) -> Path:
     raise CorrNetLabError(f"There is no '{path}'{where}. Set dataset.{setting}, or name its folder in CORRNET_DATA.")
 
 
-def sole_writer(name: str) -> FileLock:
+def cache_lock(name: str) -> FileLock:
     """The lock on one entry of the cache."""
     cache_folder().mkdir(parents=True, exist_ok=True)
     return FileLock(cache_folder() / f".{name}.lock")
@@ -146,7 +146,7 @@ class Source:
             return
         staging = cache_folder() / f".{self.name}.partial"
         try:
-            with sole_writer(self.name):
+            with cache_lock(self.name):
                 if announce and self.missing():  # unless another process has just downloaded them
                     log.warning("Downloading %s (%s) to %s.", self.name, self.missing_size(), cache_folder())
                 shutil.rmtree(staging, ignore_errors=True)  # what a killed download left

@@ -8,7 +8,7 @@ import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
-from corrnet_lab.data.own.paired import PairedViews
+from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.inference.design import Design, design_of
 from corrnet_lab.inference.series import interpolated, on_additive_scales
 from corrnet_lab.inference.shuffling import (
@@ -75,8 +75,8 @@ def association_test(
         serial: Whether the rows are a series in the given order. "auto" looks at the data.
         condition: A further view, whose linear effect is removed from the others.
     """
-    checks.integer("n_permutations", n_permutations, 1)
-    checks.integer("seed", seed, 0)
+    checks.integer(1).require("n_permutations", n_permutations)
+    checks.integer(0).require("seed", seed)
     n_compared = None
     if isinstance(views, PairedViews) and views.settings.condition:
         n_compared, condition = -1, views[-1] if condition is None else condition
@@ -120,11 +120,11 @@ def _tables(study: Study, design: Design) -> tuple[list[np.ndarray], list[Block]
     tables = list(map(interpolated, tables)) if design.series else tables
     if study.condition is None:
         tables = list(map(on_additive_scales, tables)) if design.series else tables
-        return [standardized(without_gaps(own)) if design.in_order else tamed(own) for own in tables], None
+        return [standardized(without_gaps(table)) if design.in_order else tamed(table) for table in tables], None
     given = standardized(table_of(study.condition, design.rows, MAX_SPARSE_COLUMNS))
     basis = row_axes(given, len(given) // 2)[0]
-    left = [own - basis @ (basis.T @ own) for own in map(standardized, map(without_gaps, tables))]
-    return [standardized(own * (own.std(axis=0) > 1e-7)) for own in left], blocks_of(given, design)
+    left = [table - basis @ (basis.T @ table) for table in map(standardized, map(without_gaps, tables))]
+    return [standardized(residual * (residual.std(axis=0) > 1e-7)) for residual in left], blocks_of(given, design)
 
 
 def _prepared(
@@ -170,11 +170,11 @@ def _statistics(
     most = max(int((BUDGET / max(n_rows, 1)) ** 0.5), BUDGET // max(1, n_rows * widths[-2]))
     spectra = [row_axes(table, most) for table in tables]
     shrunk = [e[:, None] / (e[:, None] + np.multiply(ridges, e.sum() / max(1, len(e)))) for _, e in spectra]
-    axes = [np.ascontiguousarray(own, np.float32) for own, _ in spectra]
-    shrunk = [(own / own.max(axis=0, initial=1e-30)).astype(np.float32) for own in shrunk]
-    diagonals = [np.square(own) @ weights for own, weights in zip(axes, shrunk, strict=True)]
+    axes = [np.ascontiguousarray(vectors, np.float32) for vectors, _ in spectra]
+    shrunk = [(spectrum / spectrum.max(axis=0, initial=1e-30)).astype(np.float32) for spectrum in shrunk]
+    diagonals = [np.square(vectors) @ weights for vectors, weights in zip(axes, shrunk, strict=True)]
     totals = np.zeros((n_draws, len(ridges)))
-    for part in row_blocks(n_draws, 4 * max(own.size for own in axes)):
+    for part in row_blocks(n_draws, 4 * max(vectors.size for vectors in axes)):
         moved, lengths = [axes[0]], [diagonals[0]]
         for view, (places, signs) in enumerate(draws, 1):
             moved.append(rearranged(axes[view], places[part], signs[part]))
@@ -185,6 +185,6 @@ def _statistics(
             totals[part] += np.einsum("bir,ir->br", squares @ shrunk[other], shrunk[one], dtype=np.float64)
             totals[part] -= np.einsum("...ir,...ir->...r", lengths[one], lengths[other], dtype=np.float64)
     # A statistic that varies only by rounding must tie.
-    rounding = 1e-6 * min(own.shape[1] for own in axes) + 1e-12
+    rounding = 1e-6 * min(vectors.shape[1] for vectors in axes) + 1e-12
     spreads = totals.std(axis=0)
     return (totals - totals.mean(axis=0)) / np.where(spreads > rounding, spreads, np.inf)

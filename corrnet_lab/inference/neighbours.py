@@ -74,9 +74,9 @@ def _likeness(table: np.ndarray, fitted: np.ndarray, bias: float) -> float:
     if not left.size:
         return 0.0
     axes, values = row_axes(left)
-    own = np.einsum("ij,ij->i", left, left)
-    spread = np.sqrt(max(np.square(values).sum() - own @ own - own.sum() ** 2 / n_rows**2, 1e-9) / n_rows)
-    together = (np.sum(left[1:] * left[:-1]) + bias * own.sum()) / spread
+    lengths = np.einsum("ij,ij->i", left, left)
+    spread = np.sqrt(max(np.square(values).sum() - lengths @ lengths - lengths.sum() ** 2 / n_rows**2, 1e-9) / n_rows)
+    together = (np.sum(left[1:] * left[:-1]) + bias * lengths.sum()) / spread
     # Among a column's equal values, the ranks of what is left would follow the fitted values.
     each = (_ranks if fitted.ndim == 1 else tamed)(_singled_out(table[:, varies], left, axes))
     alone = (np.einsum("ij,ij->j", each[1:], each[:-1]) / (n_rows - 1) + bias) * np.sqrt(n_rows)

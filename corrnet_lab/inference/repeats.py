@@ -26,9 +26,9 @@ def exact_repeats(matrices: list[Matrix]) -> np.ndarray:
     whole = joint(sets)
     whole = whole if _beyond_chance(matrices, whole) or _plainly_copied(matrices, whole) else apart
     partial = [
-        np.where(np.bincount(own)[own] <= MAX_SET_SHARE * n_rows, own, n_rows + apart)
-        for matrix, own in zip(matrices, sets, strict=True)
-        if _beyond_chance([matrix], own)
+        np.where(np.bincount(numbering)[numbering] <= MAX_SET_SHARE * n_rows, numbering, n_rows + apart)
+        for matrix, numbering in zip(matrices, sets, strict=True)
+        if _beyond_chance([matrix], numbering)
     ]
     # Where each row of one view meets each of another, all rows would be linked.
     both = linked([whole, *partial])
@@ -41,7 +41,9 @@ def near_repeats(matrices: list[Matrix], exact: np.ndarray) -> np.ndarray:
     if not MIN_SETS < len(distinct) <= MAX_COMPARED_ROWS:
         return exact
     tables = [tamed(table_of(matrix, distinct, PROBED_COLUMNS)) for matrix in matrices]
-    tree = linkage(np.hstack([principal_scores(own / own.shape[1] ** 0.5, COMPARED_AXES) for own in tables]), "single")
+    tree = linkage(
+        np.hstack([principal_scores(table / table.shape[1] ** 0.5, COMPARED_AXES) for table in tables]), "single"
+    )
     # Rows that are equal by chance say nothing of what is close.
     if len(lengths := tree[tree[:, 2] > 1e-6, 2]) < MIN_SETS:
         return exact
@@ -56,17 +58,17 @@ def near_repeats(matrices: list[Matrix], exact: np.ndarray) -> np.ndarray:
 def joint(numberings: list[np.ndarray]) -> np.ndarray:
     """Rows share a number if they do in all of the `numberings`."""
     numbers = np.zeros(len(numberings[0]), int)
-    for own in numberings:
-        numbers = pd.factorize(numbers * (own.max() + 1) + own)[0]
+    for numbering in numberings:
+        numbers = pd.factorize(numbers * (numbering.max() + 1) + numbering)[0]
     return numbers
 
 
 def linked(numberings: list[np.ndarray]) -> np.ndarray:
     """Rows share a number if they do in any of the `numberings`, or are linked by rows that do."""
     rows = np.arange(len(numberings[0]))
-    if len(telling := [own for own in numberings if np.bincount(own).max() > 1]) < 2:
+    if len(telling := [numbering for numbering in numberings if np.bincount(numbering).max() > 1]) < 2:
         return pd.factorize(telling[0])[0] if telling else rows
-    firsts = [first[sets] for _, first, sets in (np.unique(own, True, True) for own in telling)]
+    firsts = [first[sets] for _, first, sets in (np.unique(numbering, True, True) for numbering in telling)]
     links = (np.ones(len(rows) * len(firsts)), (np.tile(rows, len(firsts)), np.concatenate(firsts)))
     return connected_components(sparse.coo_array(links, (len(rows),) * 2), directed=False)[1].astype(int)
 
@@ -99,7 +101,7 @@ def _plainly_copied(matrices: list[Matrix], sets: np.ndarray) -> bool:
         return bool(np.gcd.reduce(sizes) > 1)
     tables = (table_of(matrix, np.unique(sets, return_index=True)[1], PROBED_COLUMNS) for matrix in matrices)
     return len(sizes) > 2 and all(
-        (np.diff(np.sort(own, axis=0), axis=0).all(axis=0) & (own % 1 > 0).any(axis=0)).any() for own in tables
+        (np.diff(np.sort(table, axis=0), axis=0).all(axis=0) & (table % 1 > 0).any(axis=0)).any() for table in tables
     )
 
 

@@ -18,8 +18,8 @@ STEPS_GAIN = 10
 
 def shared_runs(tables: list[np.ndarray]) -> np.ndarray | None:
     """The number of each row's run, if there are any."""
-    scores = [own for table in tables if (own := principal_scores(table, LEADING_AXES)).size]
-    scores = [own / np.sqrt(_noise(own)) for own in scores]
+    scores = [leading for table in tables if (leading := principal_scores(table, LEADING_AXES)).size]
+    scores = [leading / np.sqrt(_noise(leading)) for leading in scores]
     if (length := _even_length(scores)) is not None:
         return np.arange(len(tables[0])) // length
     gains = [_gain_over_curves(_runs(ours), theirs) for ours, theirs in permutations(scores, 2)]
@@ -30,7 +30,7 @@ def shared_runs(tables: list[np.ndarray]) -> np.ndarray | None:
 
 def _even_length(scores: list[np.ndarray]) -> int | None:
     """Subjects that have equally many rows each are the commonest case, and show even where they differ little."""
-    jumps = np.column_stack([np.square(np.diff(own, axis=0)).sum(axis=1) for own in scores])
+    jumps = np.column_stack([np.square(np.diff(leading, axis=0)).sum(axis=1) for leading in scores])
     ranks, n_rows = standardized(stats.rankdata(jumps, axis=0)), len(jumps) + 1
     found = {}
     for length in (length for length in range(2, n_rows // 3) if not n_rows % length):

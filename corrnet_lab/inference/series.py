@@ -47,12 +47,12 @@ def innovations(table: np.ndarray, lags: int = LAGS) -> np.ndarray:
     n_rows = len(table) - lags
     line = np.linalg.qr(np.vander(np.arange(n_rows), 2))[0]
     shifts = [table[lag : lag + n_rows] for lag in range(lags + 1)]
-    shifts = [own - line @ (line.T @ own) for own in shifts]
+    shifts = [shift - line @ (line.T @ shift) for shift in shifts]
     floor = 1e-16 * np.square(table).sum(axis=0)  # below which all that is left is rounding error
     while len(shifts) > 1:
         past, *later = shifts
         size = np.square(past).sum(axis=0)
-        shifts = [own - past * (own * past).sum(axis=0) / np.where(size > floor, size, np.inf) for own in later]
+        shifts = [shift - past * (shift * past).sum(axis=0) / np.where(size > floor, size, np.inf) for shift in later]
     return shifts[0] * (np.square(shifts[0]).sum(axis=0) > floor)
 
 

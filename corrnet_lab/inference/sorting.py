@@ -30,18 +30,20 @@ def sorting_view(tables: list[np.ndarray], whole: list[np.ndarray]) -> int | Non
     `whole` has the same rows as they were measured, with all their columns.
     """
     keys = [table[:, _sorted_columns(table)] for table in whole]
-    graded = [[key for key in own.T if _n_levels(key) > FEW_LEVELS] for own in keys]
+    graded = [[key for key in of_view.T if _n_levels(key) > FEW_LEVELS] for of_view in keys]
     # Dates, running totals and growth rise too: steadily, or several at once.
-    if any(_is_steady(key) for own in keys for key in own.T) or sum(map(bool, graded)) > 1:
+    if any(_is_steady(key) for of_view in keys for key in of_view.T) or sum(map(bool, graded)) > 1:
         return None
-    view = int(np.argmax([(len(own) * MAX_KEYS + found.shape[1]) for own, found in zip(graded, keys, strict=True)]))
+    view = int(
+        np.argmax([(len(of_view) * MAX_KEYS + found.shape[1]) for of_view, found in zip(graded, keys, strict=True)])
+    )
     if not keys[view].size or len(graded[view]) > MAX_KEYS:
         return None
-    functions = [_functions_of(key) for own in keys for key in own.T[:MAX_KEYS]]
+    functions = [_functions_of(key) for of_view in keys for key in of_view.T[:MAX_KEYS]]
     known = row_axes(np.column_stack([np.ones(len(keys[0])), standardized(np.hstack(functions))]))[0]
     others = [table[:, ~_sorted_columns(table)] for table in tables]
     limits = [CLEAR if number == view else LIKELY for number in range(len(tables))]
-    return view if all(likeness(own, known) < limit for own, limit in zip(others, limits, strict=True)) else None
+    return view if all(likeness(other, known) < limit for other, limit in zip(others, limits, strict=True)) else None
 
 
 def _steps(table: np.ndarray) -> np.ndarray:

@@ -24,13 +24,15 @@ def stage_p_values(components: list[np.ndarray], design: Design, condition: Matr
         return np.ones(components[0].shape[1])
     design = design.part(places)
     given = None if condition is None else blocks_of(standardized(table_of(condition, design.rows)), design)
-    blocks = [blocks_of(tamed(own[places]), design, given) for own in components]
-    first, *others = (_in_turn(stacked(own)) for own in blocks)
+    blocks = [blocks_of(tamed(of_view[places]), design, given) for of_view in components]
+    first, *others = (_in_turn(stacked(of_view)) for of_view in blocks)
     random = np.random.default_rng(seed)
     draws = [rearrangements(blocks[0], N_PERMUTATIONS, random) for _ in others]
     totals = np.zeros((1 + N_PERMUTATIONS, first.shape[1]))
     for part in row_blocks(len(totals), 4 * first.size):
-        moved = [rearranged(own, places[part], signs[part]) for own, (places, signs) in zip(others, draws, strict=True)]
+        moved = [
+            rearranged(other, places[part], signs[part]) for other, (places, signs) in zip(others, draws, strict=True)
+        ]
         totals[part] = sum(np.einsum("...ij,...ij->...j", *pair) for pair in combinations([first, *moved], 2))
     return p_values(totals, tolerance=1e-5)
 
@@ -42,7 +44,7 @@ def combined(stages: Sequence[np.ndarray], size: int) -> np.ndarray:
     No component gets a smaller p-value than the one before it, which allows for testing them all.
     """
     # An early stage has few rows, and so may lack the later components.
-    table = np.array([np.r_[own, np.full(size, np.nan)][:size] for own in stages])
+    table = np.array([np.r_[stage, np.full(size, np.nan)][:size] for stage in stages])
     fisher = stats.chi2.sf(-2 * np.nansum(np.log(table), axis=0), 2 * np.sum(~np.isnan(table), axis=0))
     return np.maximum.accumulate(fisher.round(12)).clip(min=1 / (1 + N_PERMUTATIONS))
 

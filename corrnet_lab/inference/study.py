@@ -9,7 +9,7 @@ import pandas as pd
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
-from corrnet_lab.data.own.paired import PairedViews
+from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.tables import gap_shares
 from corrnet_lab.models.views import as_list, as_numbers, check_list, check_paired, check_row_labels
@@ -58,7 +58,7 @@ def study_of(
 ) -> Study:
     """What is not given comes from `read_views`, if the views do. Only the first `n_compared` views count."""
     serial = bool(serial) if isinstance(serial, np.bool_) else serial
-    checks.one_of("serial", serial, AUTO, True, False)
+    checks.one_of(AUTO, True, False).require("serial", serial)
     check_list(views := as_list(views), 2, None)
     named = {f"views[{index}]": view for index, view in enumerate(views[:n_compared])}
     named |= {} if condition is None else {"condition": condition}

@@ -1,19 +1,27 @@
 """The interface of every model."""
 
 import copy
+import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Self, cast, dataclass_transform
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from corrnet_lab import checks
-from corrnet_lab.archive import write_archive
+from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
+from corrnet_lab.declaring import settings as settings
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models import decoders, saving
+from corrnet_lab.models.abilities import Abilities
 from corrnet_lab.models.familiar import profiles
+from corrnet_lab.models.fit_input import PATIENCE, FitInput
 from corrnet_lab.models.names import column_names, is_numbered
 from corrnet_lab.models.rotation import Rotation, rotate, rotation_of
 from corrnet_lab.models.sizes import Size, size_of
@@ -29,57 +37,25 @@ from corrnet_lab.models.views import (
     rounding_errors,
 )
 from corrnet_lab.numerics import memory
-from corrnet_lab.numerics.blocks import Matrix, map_rows
+from corrnet_lab.numerics.blocks import Matrix, dense, map_rows
 from corrnet_lab.numerics.columns import unit_correlations, varies
 from corrnet_lab.numerics.rounding import without_rounding
+from corrnet_lab.seeding import seeded
 from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.vectors import WordVectors
-
-MODEL_FORMAT_VERSION = 3
-# In a saved file, this marks a model inside another.
-NESTED = "$model"
 
 type Encoder = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass_transform(eq_default=False)
-def settings[ModelClass: type](model_class: ModelClass) -> ModelClass:
-    """Give a model the constructor that scikit-learn expects: one that stores each annotated field."""
-    return dataclass(eq=False, repr=False)(model_class)  # type: ignore[return-value]
-
-
-@dataclass(frozen=True)
-class FitInput:
-    """The checked arguments of `fit`. The corpora are those that any of the matrices were made from."""
-
-    given: list[Any]
-    views: list[Matrix]
-    unpaired: list[Matrix | None]
-    checkpoint: Path | None
-    corpora: list[Corpus | None]
-    unpaired_corpora: list[Corpus | None]
-
-
-class MultiViewModel(TracksUnset, ABC):
+class MultiViewModel(TracksUnset, Abilities, ABC):
     """Maps each of several views of the same items into one shared space.
 
-    A subclass lists its fields under `@settings`, and keeps what it learns in attributes that end in `_`,
-    as arrays, JSON values, and lists or dicts of those. Saving and loading then need no further code.
+    A subclass declares each `setting`, states its `Abilities`, and gives `_fit` and `_encoder`. It keeps what it learns
+    in attributes that end in `_`, as arrays, JSON values, and lists or dicts of those. Saving then needs no further code.
     """
 
-    # How many views `fit` takes. None is any number from 2.
-    n_fit_views: ClassVar[int | None] = 2
-    # Any views after this many only guide the training, and have no codes.
-    n_encoded: ClassVar[int | None] = None
-    # Whether cosines of the codes mean something as they are, and not only after centring.
-    centred: ClassVar[bool] = True
-    # Whether it correlates only what its third view leaves unexplained.
-    removes_condition: ClassVar[bool] = False
-    uses_unpaired: ClassVar[bool] = False
-    # A model that sets this gives `_word_matrix`.
-    has_word_vectors: ClassVar[bool] = False
-    # The remedy for a fit that needs too much memory.
-    saving_memory: ClassVar[str] = "Use fewer columns."
+    positional: ClassVar[tuple[str, ...]] = ("n_components",)
 
     n_features_per_view_: list[int]
     feature_names_per_view_: list[list[str] | None]
@@ -92,10 +68,14 @@ class MultiViewModel(TracksUnset, ABC):
     # For each encoded view, what `check_familiar` knows of its training rows. Nor does it have these.
     profiles_: list[Any] | None = None
     rotation_: Rotation | None = None
-
-    @abstractmethod
-    def check_params(self) -> None:
-        """Raise CorrNetLabError for a bad setting. `fit` calls this first."""
+    # For each encoded view, the linear maps from its codes to every view.
+    decoders_: list[list[np.ndarray]] | None = None
+    # The mean loss of each epoch, on the training rows and on any validation rows, and the epoch that was kept.
+    loss_curve_: Sequence[float] = ()
+    validation_curve_: Sequence[float] = ()
+    best_epoch_: int | None = None
+    # For a model that learns to represent its condition, the share of each view's output that this explains.
+    explained_by_condition_: list[float] | None = None
 
     @abstractmethod
     def _fit(self, data: FitInput) -> None: ...
@@ -109,6 +89,29 @@ class MultiViewModel(TracksUnset, ABC):
         return len(self.n_features_per_view_)
 
     @property
+    def history_(self) -> Any:
+        """A data frame with a row for each epoch: its number from 1, its `loss` and any `val_loss`."""
+        import pandas as pd
+
+        check_is_fitted(self)
+        curves = {"loss": self.loss_curve_} | ({"val_loss": self.validation_curve_} if self.validation_curve_ else {})
+        return pd.DataFrame(curves, dtype=float).assign(epoch=range(1, len(self.loss_curve_) + 1))[["epoch", *curves]]
+
+    @property
+    def weighting_is_open(self) -> bool:
+        return vars(self).get("weighting") == AUTO and not self.rotation_
+
+    def weighted(self, weighting: float | str, anew: bool = False) -> Self:
+        """The same fit with this `weighting`, if that is open. `anew` replaces one that was set, too."""
+        if not (self.weighting_is_open or (anew and "weighting" in vars(self))):
+            return self
+        return copy.copy(self).set_params(weighting=weighting)
+
+    def used_settings(self) -> dict[str, Any]:
+        """The settings of the fit as JSON values, with the value that "auto" took where the model knows it."""
+        return saving.described_settings(self)
+
+    @property
     def rebuilds(self) -> bool:
         """Whether `reconstruct` can be used. Before the fit, this is what the settings promise."""
         try:
@@ -119,8 +122,10 @@ class MultiViewModel(TracksUnset, ABC):
 
     def check_rebuilds(self) -> None:
         """Raise CorrNetLabError, with the reason, unless it `rebuilds`."""
-        if not hasattr(self, "reconstruct"):
+        if self.translates:
             raise CorrNetLabError(f"{type(self).__name__} does not rebuild views. Use CorrNet (model=corrnet).")
+        if "n_features_per_view_" in vars(self) and not (self.has_own_decoders or self.decoders_):
+            raise CorrNetLabError(f"This {type(self).__name__} does not rebuild views. {decoders.WHY_NONE}")
 
     def check_encodes(self, view: int) -> None:
         """Raise CorrNetLabError if training leaves this view's encoder as it was drawn."""
@@ -135,6 +140,10 @@ class MultiViewModel(TracksUnset, ABC):
         sizes = list(map(size_of, views))
         if not all(size.n_rows and size.n_columns for size in sizes):
             return  # `fit` will say what is wrong with them
+        if self.max_rows and (n_rows := sizes[0].n_rows) > self.max_rows:
+            raise CorrNetLabError(
+                f"{type(self).__name__} takes at most {self.max_rows:,} rows; got {n_rows:,}. {self.saving_memory}"
+            )
         self._check_limits(sizes)
         alone = list(map(size_of, unpaired)) if self.uses_unpaired and isinstance(unpaired, list | tuple) else []
         working = max(self._memory(sizes), *(size.reading for size in sizes + alone))
@@ -153,11 +162,7 @@ class MultiViewModel(TracksUnset, ABC):
 
     def _held(self, size: Size) -> float:
         """The bytes of any copy of a view that lasts for the whole fit."""
-        return 0
-
-    def own_views(self, views: list[Any]) -> list[Any]:
-        """Those that this model learns from: a model of two views leaves a dataset's third aside."""
-        return list(views[: self.n_fit_views])
+        return 0 if self.accepts_sparse or size.stored is None else 8 * size.entries
 
     def fit(
         self,
@@ -167,33 +172,63 @@ class MultiViewModel(TracksUnset, ABC):
         unpaired: Any = None,
         impute: str | None = None,
         checkpoint: str | Path | None = None,
+        validation: Any = None,
+        patience: int = PATIENCE,
+        callbacks: Sequence[Callable[..., Any]] = (),
     ) -> Self:
         """Learn from `views`, a list of arrays, data frames, tensors, sparse matrices or corpora with paired rows.
 
         `unpaired` lists, for each view, further rows that have no partner, or None. A model that trains
         in epochs keeps its progress in the file `checkpoint`, resumes from it, and removes it at the end.
+        Given `validation` views, it stops after `patience` epochs that bring no lower loss on them, and keeps the best
+        epoch. It calls each of `callbacks` with an `Epoch` after each, and stops if one returns True.
         With impute="mean", a NaN stands for its column's mean over the paired rows, now and in all later calls.
         `fit(X, Y)` is `fit([X, Y])`, for scikit-learn's sake; beside a list, `y` is ignored.
         """
-        model, data = self._begun(views, y, unpaired, impute, checkpoint)
-        with memory.named_shortage(self._job(list(map(size_of, data.views))), self.saving_memory):
+        checks.integer(1).require("patience", patience)
+        checks.list_of(checks.Valid(None, callable), "a list of functions").require("callbacks", callbacks)
+        model, data = self._begun(as_list(views, y), unpaired, impute)
+        held_out = None if validation is None else model._validation_input(as_list(validation))
+        path = Path(checkpoint) if checkpoint else None
+        data = replace(
+            data, checkpoint=path, validation=held_out, patience=patience, callbacks=callbacks, seed=self._seed()
+        )
+        with seeded(data.seed), memory.named_shortage(self._job(list(map(size_of, data.views))), self.saving_memory):
             model._fit(data)
+            model.decoders_ = model.decoders_ or decoders.fitted(model, data.given, data.views)
         self.__dict__.update(vars(model))
         return self
 
-    def _begun(
-        self, views: Any, y: Any, unpaired: Any, impute: str | None, checkpoint: str | Path | None
-    ) -> tuple[Self, FitInput]:
+    def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
+        """A fitted copy for each value of a setting, made when it is asked for. A model may share work among them."""
+        return (clone(self).set_params(**{name: value}).fit(views, **options) for value in values)
+
+    def _seed(self) -> int | None:
+        """None for a model that has no `random_state`, which draws from wherever the generators stand."""
+        if "random_state" not in vars(self):
+            return None
+        return int(seed) if isinstance(seed := vars(self)["random_state"], Integral) else secrets.randbits(32)
+
+    def _validation_input(self, views: Any) -> FitInput:
+        check_list(views, self.n_views, self.n_views, "validation")
+        if any(view is None for view in views):
+            raise CorrNetLabError("validation needs every view, and one is None.")
+        self._check_rows(views, matrices := cast(list[Matrix], self.checked(views, "validation")))
+        named = zip(corpora_in(views), self.feature_names_per_view_, strict=True)
+        corpora = [corpus and corpus.in_vocabulary(words or []) for corpus, words in named]
+        return FitInput(list(views), matrices, [None] * len(views), corpora, [None] * len(views))
+
+    def _begun(self, views: Any, unpaired: Any = None, impute: str | None = None) -> tuple[Self, FitInput]:
         """A copy that knows its columns, and what it is to fit. A failure then leaves this model as it was."""
-        self.check_size(views := as_list(views, y), unpaired)
-        checks.one_of("impute", impute, None, "mean")
+        self.check_size(views := as_list(views), unpaired)
+        checks.one_of(None, "mean").require("impute", impute)
         fills = [fill_values(view, f"views[{index}]") if impute else None for index, view in enumerate(views)]
         matrices = [as_matrix(view, f"views[{index}]", fill=fills[index]) for index, view in enumerate(views)]
         self._check_rows(views, matrices)
         model = copy.copy(self)
         model._note_columns(views)
         model.fill_values_ = fills if impute else None
-        alone, path = model._check_unpaired(unpaired), Path(checkpoint) if checkpoint else None
+        alone = model._check_unpaired(unpaired)
         for index, (view, matrix, lone) in enumerate(zip(views, matrices, alone, strict=True)):
             parts = without_rounding([matrix] if lone is None else [matrix, lone], rounding_errors(view, matrix))
             matrices[index], alone[index] = parts[0], None if lone is None else parts[1]
@@ -204,14 +239,16 @@ class MultiViewModel(TracksUnset, ABC):
             self.check_size(matrices, alone)  # converting took memory, and shows the values
         model.profiles_ = list(map(profiles.profile_of, views[: self.n_encoded], matrices, fills))
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
-        return model, FitInput(list(views), matrices, alone, path, corpora_in(views), texts)
+        if not self.accepts_sparse:
+            matrices, alone = list(map(dense, matrices)), [None if rows is None else dense(rows) for rows in alone]
+        return model, FitInput(list(views), matrices, alone, corpora_in(views), texts)
 
     def _note_columns(self, views: Any) -> None:
         self.n_features_per_view_ = [np.shape(view)[1] for view in views]
         self.feature_names_per_view_ = [column_names(view) for view in views]
         self.numbered_views_ = [is_numbered(view) for view in views]
         self.text_views_ = [isinstance(view, Corpus) for view in views]
-        self.rotation_ = None
+        self.rotation_ = self.decoders_ = None
 
     def transform(self, views: Any) -> Any:
         """The codes of each view, computed from that view alone. Views after the second may be left out.
@@ -230,6 +267,27 @@ class MultiViewModel(TracksUnset, ABC):
             None if matrix is None or index >= n_encoded else rotate(self, self._codes(matrix, index, view), index)
             for index, (view, matrix) in enumerate(zip(views, matrices, strict=False))
         ]
+
+    def reconstruct(self, views: Any) -> list[np.ndarray]:
+        """All views in their own units: the mean of the linear predictions from the code of each view that is given."""
+        matrices = self.checked(views := as_list(views))
+        self.check_rebuilds()
+        return decoders.rebuilt(self, views, matrices)
+
+    def to_torch(self, view: int) -> Any:
+        """An `nn.Module`, in evaluation mode on the CPU, that turns a tensor of one view's rows into their codes."""
+        from corrnet_lab.models.export import exported  # imports torch
+
+        check_is_fitted(self)
+        checks.integer(0, maximum=(self.n_encoded or self.n_views) - 1).require("view", view)
+        self.check_encodes(view)
+        return exported(self, view)
+
+    def _torch_layers(self, view: int) -> list[Any]:
+        """`_codes` as torch modules. This one calls NumPy, so no gradient passes it."""
+        from corrnet_lab.models.export import InNumPy
+
+        return [InNumPy(copy.copy(self), view)]
 
     def rotated(self, means: Sequence[np.ndarray], weights: Sequence[np.ndarray]) -> Self:
         """A shallow copy whose codes for view v are (codes - means[v]) @ weights[v]. It reconstructs as before."""
@@ -282,7 +340,7 @@ class MultiViewModel(TracksUnset, ABC):
     def save(self, path: str | Path) -> None:
         """Write the settings and all learnt state to one safetensors file, for `corrnet_lab.load`."""
         check_is_fitted(self)
-        write_archive(Path(path), "model", MODEL_FORMAT_VERSION, _content(self)[NESTED])
+        saving.save(self, Path(path))
 
     def _check_rows(self, views: Any, matrices: list[Matrix]) -> None:
         check_paired(views, matrices, min_rows=2)
@@ -322,9 +380,14 @@ class MultiViewModel(TracksUnset, ABC):
         return self.checked(unpaired, "unpaired")
 
 
-def _content(value: Any) -> Any:
-    if isinstance(value, MultiViewModel):
-        state = {name: _content(item) for name, item in vars(value).items() if name.endswith("_")}
-        params = {name: _content(item) for name, item in value.get_params(deep=False).items()}
-        return {NESTED: {"model": type(value).__name__, "params": params, "state": state}}
-    return value
+class Seeded(MultiViewModel):
+    """A model that draws random numbers. `fit` seeds the global generators of Python, NumPy and torch for it."""
+
+    random_state: int | None = setting(
+        None, "A seed, or None for a new one at each fit.", checks.integer(0, None), config="${seed}"
+    )
+
+
+def require_model(model: Any, function: str) -> None:
+    if not isinstance(model, MultiViewModel):
+        raise CorrNetLabError(f"{function} needs a model such as CCA(), and then the views; got {model!r:.40}.")

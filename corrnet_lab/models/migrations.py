@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from corrnet_lab.archive import Migration
-from corrnet_lab.models.base import NESTED
+from corrnet_lab.models.saving import NESTED
 
 PARTS = ("params", "state")
 
@@ -26,6 +26,11 @@ def _to_version_3(content: dict[str, Any]) -> dict[str, Any]:
     return content | {"state": added | content["state"]}
 
 
+def _to_version_4(content: dict[str, Any]) -> dict[str, Any]:
+    """Every fit gained decoders, which only CorrNetPlus had. An older one cannot supply them."""
+    return content | {"state": dict.fromkeys(["decoders_"] if content["state"] else []) | content["state"]}
+
+
 def _throughout(step: Migration, content: dict[str, Any]) -> dict[str, Any]:
     """The models inside another are migrated too."""
 
@@ -36,4 +41,4 @@ def _throughout(step: Migration, content: dict[str, Any]) -> dict[str, Any]:
     return step(content | {"params": params, "state": state})
 
 
-MIGRATIONS = [partial(_throughout, step) for step in (_to_version_2, _to_version_3)]
+MIGRATIONS = [partial(_throughout, step) for step in (_to_version_2, _to_version_3, _to_version_4)]

@@ -31,7 +31,9 @@ def in_training_order(view: Any, label: str, names: list[str] | None, width: int
     if not (given := _names(view)) or given == wanted:
         return view
     if missing := set(wanted).difference(given):
-        moved = {name for name, own in zip(given, wanted, strict=False) if name != own}.intersection(wanted)
+        moved = {name for name, in_training in zip(given, wanted, strict=False) if name != in_training}.intersection(
+            wanted
+        )
         if is_numbered(view) or not (names or moved):
             return view
         raise CorrNetLabError(

@@ -3,9 +3,7 @@
 import copy
 import json
 import math
-import secrets
 from abc import abstractmethod
-from dataclasses import KW_ONLY
 from functools import partial
 from typing import Any, ClassVar
 
@@ -15,11 +13,14 @@ import torch
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import DivergenceError
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import Encoder, FitInput, MultiViewModel, settings
+from corrnet_lab.models.base import Encoder, FitInput, Seeded
+from corrnet_lab.models.saving import described_settings
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix, map_rows
+from corrnet_lab.seeding import seeded
 from corrnet_lab.training.batches import Pool, Rows
 from corrnet_lab.training.checkpoint import Checkpoint
 from corrnet_lab.training.footprint import training_bytes
@@ -27,52 +28,38 @@ from corrnet_lab.training.hardware import choose_device
 from corrnet_lab.training.layers import calibrate
 from corrnet_lab.training.loop import Schedule, train
 from corrnet_lab.training.network import Network, arrays_of, load_arrays, n_weights
-from corrnet_lab.training.optimizers import OPTIMIZERS
+from corrnet_lab.training.watching import Watch
 
 FULL_BATCH = "full"
 
 
-class _Sized:
-    """Settings that every neural model has. Each declares them itself, with its own defaults and order."""
-
-    n_components: int
-    epochs: int | str
-    batch_size: int | str
-
-
-@settings
-class NeuralModel(_Sized, MultiViewModel):
+class NeuralModel(Seeded):
     """A subclass states its networks and its recipe. Scaling, batching and training happen here.
-
-    Args:
-        epochs: "auto" is 50, or enough for 1,000 updates.
-        batch_size: Rows, or "full".
-        optimizer: "sgd", "rmsprop", "adam" or "adagrad".
-        compile: Whether to compile the training step. "auto" does so for long fits.
-        precision: "auto" lets a compiled step multiply in bfloat16 where that is fast; "float32" does not.
-        device: "auto", "cpu" or "cuda".
-        random_state: A seed, or None for a new one at each fit.
 
     Attributes:
         recipe_: Every setting as it was used, with "auto" resolved.
         moments_: Per view, the mean and std that standardise it, or None if it is used as it is.
         tensors_: The network's weights and buffers, by name.
-        loss_curve_: The mean loss of each epoch.
     """
 
-    optimizers: ClassVar[tuple[str, ...]] = tuple(OPTIMIZERS)
-    batch_names: ClassVar[tuple[str, ...]] = (FULL_BATCH,)
+    trains_in_epochs = True
+    accepts_sparse = True
     # Whether its batches hold the first two views' tokens, and not their bags.
     reads_sentences: ClassVar[bool] = False
     saving_memory = "Use fewer columns, a smaller batch_size or narrower layers."
 
-    _: KW_ONLY
-    optimizer: str = AUTO
-    learning_rate: float | str = AUTO
-    compile: bool | str = AUTO
-    precision: str = AUTO
-    device: str = AUTO
-    random_state: int | None = None
+    n_components: int = setting(50, "The width of the codes.", checks.integer(1))
+    epochs: int | str = setting(AUTO, 'Passes over the rows. "auto" gives more to few rows.', checks.integer(1, AUTO))
+    batch_size: int | str = setting(256, 'Rows in a batch, or "full".', checks.integer(2, FULL_BATCH))
+    optimizer: str = setting(AUTO, "The rule of descent.", [AUTO, "sgd", "rmsprop", "adam", "adagrad"])
+    learning_rate: float | str = setting(AUTO, '"auto" suits the optimiser.', checks.positive(AUTO), search=(1e-4, 0.1))
+    compile: bool | str = setting(
+        AUTO, 'Whether to compile the training step. "auto" does so for long fits.', [AUTO, True, False]
+    )
+    precision: str = setting(
+        AUTO, '"auto" lets a compiled step multiply in bfloat16 where that is fast.', [AUTO, "float32"]
+    )
+    device: str = setting(AUTO, "Where it trains and encodes.", list(checks.DEVICES), config="${device}")
 
     @abstractmethod
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
@@ -84,17 +71,6 @@ class NeuralModel(_Sized, MultiViewModel):
     @abstractmethod
     def _build(self) -> list[Network]:
         """The untrained networks that `recipe_` describes, one for each stage. The last is the model."""
-
-    def check_params(self) -> None:
-        checks.integer("n_components", self.n_components, 1)
-        checks.integer("epochs", self.epochs, 1, AUTO)
-        checks.integer("batch_size", self.batch_size, 2, *self.batch_names)
-        checks.one_of("optimizer", self.optimizer, AUTO, *self.optimizers)
-        checks.positive("learning_rate", self.learning_rate, AUTO)
-        checks.one_of("compile", self.compile, AUTO, True, False)
-        checks.one_of("precision", self.precision, AUTO, "float32")
-        checks.one_of("device", self.device, *checks.DEVICES)
-        checks.integer("random_state", self.random_state, 0, None)
 
     def epochs_for(self, n_rows: int) -> int:
         """How many it would train for on so many paired rows."""
@@ -112,7 +88,7 @@ class NeuralModel(_Sized, MultiViewModel):
         sketch._note_columns([np.empty((0, size.n_columns)) for size in sizes])
         sketch.recipe_ = sketch._recipe([size.kind for size in sizes])
         try:
-            with torch.device("meta"):  # shapes without values
+            with seeded(None), torch.device("meta"):  # shapes without values
                 stages = sketch._build()
         except RuntimeError:  # a user's network may read its values while it is built
             return 0
@@ -137,27 +113,35 @@ class NeuralModel(_Sized, MultiViewModel):
             scaling.moments_of(view) if wanted else None
             for view, wanted in zip(parts, recipe["standardize"], strict=True)
         ]
-        pools = self._pools(data, device)
+        # The training pools come last, since a model may note their size in its recipe.
+        watch = Watch(self._pools(data.validation, device) if data.validation else [], data.patience, data.callbacks)
+        pools, seed = self._pools(data, device), data.seed or 0
         epochs = int(self._chosen("epochs", self._auto_epochs(pools[0].n_batches)))
-        seed = secrets.randbits(32) if self.random_state is None else int(self.random_state)
         schedule = Schedule(epochs, recipe["optimizer"], recipe["learning_rate"], seed, self.compile, self.precision)
 
-        # Weights are drawn on the CPU, so that a seed starts from the same ones on every device.
-        stages, generator = self._build(), torch.Generator().manual_seed(seed % 2**64)
-        for network in stages:
-            network.initialize(generator)
-        self._prepare(stages[0], data)
-        for network in stages:
-            network.to(device)
-        outcome = train(stages, pools, schedule, self._checkpoint(data))
-        calibrate(stages[-1], pools[0])
+        with seeded(seed):  # again, now that a GPU's generator exists
+            # Weights are drawn on the CPU, so that a seed starts from the same ones on every device.
+            stages, generator = self._build(), torch.Generator().manual_seed(seed % 2**64)
+            for network in stages:
+                network.initialize(generator)
+            self._prepare(stages[0], data)
+            for network in stages:
+                network.to(device)
+            trained = train(stages, pools, schedule, self._checkpoint(data), watch)
+            calibrate(stages[-1], pools[0])
 
-        recipe.update(epochs=epochs, compiled=outcome.compiled, precision=outcome.precision, device=device.type)
+        recipe.update(epochs=epochs, compiled=trained.compiled, precision=trained.precision, device=device.type)
         self.tensors_ = arrays_of(stages[-1])
-        self.loss_curve_ = outcome.losses
+        self.loss_curve_ = [epoch["loss"] for epoch in trained.history]
+        self.validation_curve_ = [epoch["val_loss"] for epoch in trained.history if "val_loss" in epoch]
+        self.best_epoch_ = trained.best_epoch
         self._check_collapse(data.views[: self.n_encoded])
         if data.checkpoint:
             data.checkpoint.unlink(missing_ok=True)
+
+    def used_settings(self) -> dict[str, Any]:
+        settings, recipe = super().used_settings(), self.recipe_ | {"compile": self.recipe_["compiled"]}
+        return {name: recipe.get(name, AUTO) if to == AUTO else to for name, to in settings.items()}
 
     def _prepare(self, network: Any, data: FitInput) -> None:
         """Give the first stage's newly drawn network anything that it needs from the data."""
@@ -186,9 +170,11 @@ class NeuralModel(_Sized, MultiViewModel):
         if data.checkpoint is None:
             return None
         # The device is left out, so that a fit may resume on another.
-        identity = [type(self).__name__, self.recipe_, self.epochs, self.batch_size, self.random_state]
+        settings = {name: to for name, to in described_settings(self).items() if name not in ("device", "compile")}
+        identity = [type(self).__name__, self.recipe_, settings, data.validation and data.patience]
         texts = [corpus.tokens for corpus in data.corpora + data.unpaired_corpora if corpus]
-        fingerprint = joblib.hash([json.dumps(identity, default=int), data.views, data.unpaired, *texts])
+        rows = [data.views, data.unpaired, data.validation and data.validation.views, *texts]
+        fingerprint = joblib.hash([json.dumps(identity, default=lambda value: value.tolist()), rows])
         return Checkpoint(data.checkpoint, fingerprint)
 
     def _check_collapse(self, views: list[Matrix]) -> None:
@@ -205,6 +191,12 @@ class NeuralModel(_Sized, MultiViewModel):
     def _encoder(self, view: int) -> Encoder:
         return self._network_encoder(view)
 
+    def _torch_layers(self, view: int) -> list[Any]:
+        from corrnet_lab.models.export import Encoding, Standardize
+
+        encoding = Encoding(self._trained_network().cpu().requires_grad_(), view)
+        return [Standardize(moments), encoding] if (moments := self.moments_[view]) else [encoding]
+
     def _network_encoder(self, view: int) -> Encoder:
         network = self._trained_network()
         width = max(max(weight.shape) for weight in network.parameters())
@@ -215,7 +207,8 @@ class NeuralModel(_Sized, MultiViewModel):
         return lambda rows: map_rows(encode, rows, width=width)
 
     def _trained_network(self) -> Any:
-        network = self._build()[-1]
+        with seeded(None):  # a user's layers draw their weights as they are made
+            network = self._build()[-1]
         load_arrays(network, self.tensors_)
         # A model that was trained on a GPU must work on a machine without one.
         return network.requires_grad_(False).eval().to(choose_device(self.device, required=False))

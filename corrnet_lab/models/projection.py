@@ -1,29 +1,25 @@
 """The last step of every CCA-type model: a linear map of its features."""
 
-import copy
 import warnings
-from dataclasses import KW_ONLY
 from typing import Any, ClassVar
 
 import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.base import MultiViewModel, settings
+from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.numerics.canonical import Canonical
 
 AUTO_COMPONENTS = 50
 
 
-@settings
 class CanonicalProjection(MultiViewModel):
     """Components come strongest first. Those beyond the data's rank are zero, with a warning.
 
-    Args:
-        weighting: Multiplies each component by its training correlation to this power, which changes cosines and
-            no correlation. It may be set after the fit. "auto" is the model's published form, and lets a task that
-            compares by cosine choose on validation data.
+    `weighting` changes cosines and no correlation, and may be set after the fit. "auto" is the model's published form,
+    and lets a task that compares by cosine choose on validation data.
 
     Attributes:
         means_, weights_: A view's unweighted codes are (features - means_[i]) @ weights_[i].
@@ -34,11 +30,17 @@ class CanonicalProjection(MultiViewModel):
     # Whether the published codes are the outputs themselves. The linear CCA then applies only with a `weighting`.
     aligns_outputs: ClassVar[bool] = False
 
-    _: KW_ONLY
-    weighting: float | str = AUTO
+    weighting: float | str = setting(
+        AUTO, "Multiplies each component by its training correlation to this power.", checks.number(0, AUTO)
+    )
 
-    def check_params(self) -> None:
-        checks.non_negative("weighting", self.weighting, AUTO)
+    @property
+    def ordered(self) -> bool:
+        return self._projects
+
+    @property
+    def _projects(self) -> bool:
+        return not self.aligns_outputs or self.weighting != AUTO
 
     def _keep(self, solution: Canonical, n_components: int | str) -> None:
         found = len(solution.correlations)
@@ -58,17 +60,24 @@ class CanonicalProjection(MultiViewModel):
     def _project(self, features: np.ndarray, view: int) -> np.ndarray:
         return self._weighted((features - self.means_[view]) @ self.weights_[view])
 
+    def _projection_layers(self, view: int) -> list[Any]:
+        from corrnet_lab.models.export import Affine
+
+        return [Affine(self._weighted(self.weights_[view]), self.means_[view])] if self._projects else []
+
     def _weighted(self, codes: np.ndarray) -> np.ndarray:
         return codes if self.weighting == AUTO else codes * self.canonical_correlations_ ** float(self.weighting)
 
 
-def leaves_weighting_open(model: MultiViewModel) -> bool:
-    return getattr(model, "weighting", None) == AUTO and not model.rotation_
+class SolvedModel(CanonicalProjection):
+    """A CCA-type model that is solved directly, and not trained in epochs."""
 
+    accepts_sparse = True
+    deterministic = True
 
-def weighted(model: Any, weighting: float | str) -> MultiViewModel:
-    """The same fit with this `weighting`, if the model leaves that open."""
-    return copy.copy(model).set_params(weighting=weighting) if leaves_weighting_open(model) else model
+    n_components: int | str = setting(
+        AUTO, 'The width of the codes. "auto" is 50, or the rank if that is lower.', checks.integer(1, AUTO)
+    )
 
 
 def component_limit(n_components: int | str) -> int:

@@ -1,11 +1,11 @@
 """Telling a setting that was left out from one that was given its default value."""
 
-import inspect
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
 from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import settings_of
 
 
 class TracksUnset(BaseEstimator):
@@ -16,7 +16,7 @@ class TracksUnset(BaseEstimator):
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         model = super().__new__(cls)
-        model._left_out = set(list(inspect.signature(cls.__init__).parameters)[1 + len(args) :]) - kwargs.keys()
+        model._left_out = set(list(settings_of(cls))[len(args) :]) - kwargs.keys()
         return model
 
     def unset_params(self) -> set[str]:

@@ -9,7 +9,7 @@ from scipy import linalg
 
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import Matrix, dense
-from corrnet_lab.numerics.columns import column_moments, reciprocal, spread
+from corrnet_lab.numerics.columns import column_moments, reciprocal, ridge_inverse, spread
 from corrnet_lab.numerics.covariance import Covariances, covariance_bytes, covariances
 
 # Directions with less than this share of the largest variance are rounding error.
@@ -48,13 +48,13 @@ class Problem:
     def cca(self, reg: float, limit: int | None = None) -> Canonical:
         """Any third view is regressed out of the first two."""
         moments, axes = self._measured(min(reg, MAX_REGRESSION_RIDGE) if len(self.spaces) == 3 else None)
-        whiteners = [own.whitener(reg) for own in axes]
+        whiteners = [of_view.whitener(reg) for of_view in axes]
         rotations, correlations = strongest_pairs(whiteners[0].T @ moments.between @ whiteners[1], limit)
         return _in_columns(axes, whiteners, rotations, correlations)
 
     def gcca(self, reg: float, limit: int) -> Canonical:
         moments, axes = self._measured(None)
-        whiteners = [own.whitener(reg) for own in axes]
+        whiteners = [of_view.whitener(reg) for of_view in axes]
         edges = np.cumsum([0, *(white.shape[1] for white in whiteners)])
         # Each view's own block is the identity. Leaving those out lowers every eigenvalue by 1.
         shared = np.zeros((edges[-1], edges[-1]))
@@ -66,6 +66,17 @@ class Problem:
         kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
         rotations = np.split(vectors[:, kept] * np.sqrt(1 + values[kept]), edges[1:-1])
         return _in_columns(axes, whiteners, rotations, (values[kept] / (len(axes) - 1)).clip(max=1))
+
+    def decoders(self, weights: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
+        """For each view's variates, their `regression` onto every view. It reads no row again."""
+        moments, found = self.moments, []
+        for source, matrix in enumerate(weights):
+            directions = self.spaces[source].from_columns(matrix)
+            across = [directions.T @ block for block in moments.blocks[source]]
+            inverse = ridge_inverse(across[source] @ directions, self.spaces[source].rows.shape[0])
+            targets = zip(self.spaces, moments.means, across, strict=True)
+            found.append([space.with_intercepts(inverse @ part, mean) for space, mean, part in targets])
+        return found
 
     def _measured(self, regression_ridge: float | None) -> tuple[Covariances, list["_Axes"]]:
         if regression_ridge not in self._by_ridge:
@@ -107,10 +118,12 @@ def _given_the_third(moments: Covariances, third: "_Space", reg: float) -> Covar
 def _in_columns(
     axes: list["_Axes"], whiteners: list[np.ndarray], rotations: list[np.ndarray], correlations: np.ndarray
 ) -> Canonical:
-    weights = [own.to_columns(white @ turn) for own, white, turn in zip(axes, whiteners, rotations, strict=True)]
+    weights = [
+        of_view.to_columns(white @ turn) for of_view, white, turn in zip(axes, whiteners, rotations, strict=True)
+    ]
     weights = with_fixed_signs(weights, axes[0].std)
-    loadings = [own.loadings(matrix) for own, matrix in zip(axes, weights, strict=True)]
-    return Canonical([own.mean for own in axes], weights, correlations, loadings)
+    loadings = [of_view.loadings(matrix) for of_view, matrix in zip(axes, weights, strict=True)]
+    return Canonical([of_view.mean for of_view in axes], weights, correlations, loadings)
 
 
 def principal_axes(matrix: np.ndarray, tolerance: float = RANK_TOLERANCE) -> tuple[np.ndarray, np.ndarray]:
@@ -163,6 +176,15 @@ class _Space:
             scaled = ((dense(view) - self.mean) * self.gain(self.std)).T
             self.basis, triangle = linalg.qr(scaled, overwrite_a=True, mode="economic", check_finite=False)
             self.rows = triangle.T
+
+    def from_columns(self, weights: np.ndarray) -> np.ndarray:
+        return weights if self.basis is None else self.basis.T @ (reciprocal(self.gain(self.std))[:, None] * weights)
+
+    def with_intercepts(self, slopes: np.ndarray, mean: np.ndarray) -> np.ndarray:
+        """The map onto the columns, of centred inputs whose `slopes` lead into this space."""
+        if self.basis is None:
+            return np.vstack([mean, slopes])
+        return np.vstack([self.mean, slopes @ self.basis.T * reciprocal(self.gain(self.std))])
 
     def gain(self, std: np.ndarray) -> np.ndarray:
         return reciprocal(std if self.standardize else np.sqrt(np.mean(std**2)) * (std > 0))

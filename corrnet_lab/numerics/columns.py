@@ -116,12 +116,25 @@ def regression(codes: np.ndarray, target: Matrix) -> np.ndarray:
     """The least-squares map from `codes` to `target`, with the intercepts as its first row."""
     mean = codes.mean(axis=0, dtype=np.float64)
     centred, target_mean = codes - mean, np.asarray(target.mean(axis=0, dtype=np.float64))
-    covariance = centred.T @ centred
-    # One row's worth of ridge keeps a few rows from being fitted exactly.
-    ridge = np.trace(covariance) / codes.size * np.eye(len(covariance))
-    across = (target.T @ centred).T - np.outer(centred.sum(axis=0), target_mean)
-    slopes = np.linalg.pinv(covariance + ridge, hermitian=True) @ across
+    # A dense target is widened to float64 a block at a time.
+    blocks = row_blocks(*target.shape) if isinstance(target, np.ndarray) else [slice(None)]
+    across = np.transpose(sum(target[rows].T @ centred[rows] for rows in blocks)) - np.outer(
+        centred.sum(axis=0), target_mean
+    )
+    slopes = ridge_inverse(centred.T @ centred, len(codes)) @ across
     return np.vstack([target_mean - mean @ slopes, slopes])
+
+
+def ridge_inverse(covariance: np.ndarray, n_rows: int) -> np.ndarray:
+    """One row's worth of ridge keeps a few rows from being fitted exactly."""
+    ridge = np.trace(covariance) / (n_rows * len(covariance)) * np.eye(len(covariance))
+    return np.linalg.pinv(covariance + ridge, hermitian=True)
+
+
+def effective_dimension(codes: np.ndarray) -> float:
+    """The participation ratio of the covariance's eigenvalues: k for k equal, uncorrelated units."""
+    covariance = np.atleast_2d(np.cov(codes, rowvar=False))
+    return np.trace(covariance) ** 2 / np.sum(covariance**2) if covariance.any() else 0.0
 
 
 def standardized(codes: np.ndarray) -> np.ndarray:

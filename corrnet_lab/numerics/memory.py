@@ -59,8 +59,8 @@ def _left_by_groups() -> Iterator[int]:
         _, controller, path = line.split(":", 2)
         if controller in GROUP_FILES:
             limit, use, cached = GROUP_FILES[controller]
-            own = Path(path.lstrip("/"))
-            for folder in (GROUPS / controller / group for group in (own, *own.parents)):
+            group_path = Path(path.lstrip("/"))
+            for folder in (GROUPS / controller / group for group in (group_path, *group_path.parents)):
                 with suppress(OSError, ValueError):  # the group is out of sight, or its limit is "max"
                     left = int((folder / limit).read_text()) - int((folder / use).read_text())
                     entries = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))

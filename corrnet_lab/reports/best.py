@@ -32,8 +32,8 @@ def best_cells(experiment: Experiment, cells: list[Cell], value_of: Callable[[Ce
 
 def _competes(experiment: Experiment, place: Place) -> bool:
     """Not if its row is a difference, or measures something else than the column does."""
-    own = experiment.columns[place.measure].metric.replace("{x}", str(place.x))
-    return place.metric == own and not experiment.rows[place.row].less
+    column_metric = experiment.columns[place.measure].metric.replace("{x}", str(place.x))
+    return place.metric == column_metric and not experiment.rows[place.row].less
 
 
 def _direction(experiment: Experiment, measure: str) -> str:

@@ -2,14 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple, cast
-
-import yaml
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-
-from corrnet_lab.errors import CorrNetLabError, suggest
+from typing import NamedTuple
 
 FIGURES = ("lines", "reconstructions")
 HIGHEST, LOWEST, NO_BEST = "highest", "lowest", "none"
@@ -39,6 +32,7 @@ class Column:
 
     Columns that name another `panel` go into a block of their own. With `only`, all other rows show n/a.
     `best` says which value is marked, where the metric's name does not. `quantity` names the values in a figure.
+    An `added` column is on a dataset that stands in for nothing.
     """
 
     metric: str = ""
@@ -48,6 +42,7 @@ class Column:
     only: list[str] = field(default_factory=list)
     best: str | None = None
     quantity: str = ""
+    added: bool = False
 
     def metric_of(self, label: str, row: Row, index: int) -> str:
         if self.only and label not in self.only:
@@ -134,6 +129,8 @@ class Experiment:
     paper_data: PaperData = field(default_factory=PaperData)
     # The published nearest words, by query and language. With these, the table shows words, not its columns.
     nearest: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    # The bundled experiment that this one adds to, and whose records it may reuse.
+    extends: str | None = None
 
     def places(self) -> list[Place]:
         values: Sequence[float | None] = self.axis.values if self.axis else [None]
@@ -167,62 +164,3 @@ class Experiment:
         keys = {override.partition("=")[0] for column in self.columns.values() for override in column.overrides}
         keys |= {"dataset.language", "dataset.parallel"} if "direction" in keys else set()
         return keys | set(self.fixed) | ({self.axis.setting} if self.axis and self.axis.setting else set())
-
-
-def read_experiment(path: Path) -> Experiment:
-    try:
-        merged = OmegaConf.merge(OmegaConf.structured(Experiment), _in_full(OmegaConf.load(path)))
-        experiment = cast(Experiment, OmegaConf.to_object(merged))
-        _check(experiment)
-    except (OmegaConfBaseException, yaml.YAMLError, TypeError, ValueError) as error:
-        raise CorrNetLabError(f"'{path}' is not a valid experiment: {' '.join(str(error).split())}") from error
-    return experiment
-
-
-def _in_full(given: Any) -> Any:
-    """A file may give one dataset for a list of them, and a metric for a whole column."""
-    if isinstance(given, DictConfig):
-        if isinstance(given.get("dataset"), str):
-            given.dataset = [given.dataset]
-        if isinstance(given.get("columns"), DictConfig):
-            given.columns = {key: {"metric": to} if isinstance(to, str) else to for key, to in given.columns.items()}
-    return given
-
-
-def _check(experiment: Experiment) -> None:
-    if not (experiment.rows and experiment.columns and experiment.seeds):
-        raise ValueError("it needs rows, columns and seeds.")
-    if len(set(experiment.seeds)) < len(experiment.seeds):
-        raise ValueError(f"the seeds {experiment.seeds} repeat.")
-    if experiment.figure == "lines" and not experiment.axis:
-        raise ValueError("a figure of lines needs an axis.")
-    for place in experiment.places():
-        if any(override.startswith("seed=") for override in place.overrides):
-            raise ValueError(f"the row {place.row!r} sets seed=. List the seeds under `seeds`.")
-        if place.fitted and place.paper is None:
-            raise ValueError(f"the row {place.row!r} has no published value in {place.measure!r} to be `fitted`.")
-        if experiment.figure == "reconstructions" and "task.examples=true" not in place.overrides:
-            raise ValueError("a figure of reconstructions needs the override task.examples=true.")
-        if experiment.nearest and ("task=words" not in place.overrides or len(experiment.rows) > 1):
-            raise ValueError("a table of nearest words needs one row, and the override task=words.")
-    named: list[tuple[str, Sequence[str]]] = [(experiment.figure, FIGURES)] if experiment.figure else []
-    for index, (label, row) in enumerate(experiment.rows.items()):
-        if max(len(row.paper), len(row.metrics)) > len(experiment.columns):
-            raise ValueError(f"the row {label!r} has more values than there are columns.")
-        if row.less and (len(row.less) != 2 or row.overrides or row.metrics):
-            raise ValueError(f"the row {label!r} needs two rows under `less`, and no overrides or metrics.")
-        named += [(other, tuple(experiment.rows)[:index]) for other in row.less]
-        named += [(column, tuple(experiment.columns)) for column in row.fitted]
-    named += [(column, tuple(experiment.columns)) for column in experiment.decimals]
-    for index, (label, column) in enumerate(experiment.columns.items()):
-        if bool(column.metric) == bool(column.mean_of):
-            raise ValueError(f"the column {label!r} needs either a metric or mean_of.")
-        named += [(part, tuple(experiment.columns)[:index]) for part in column.mean_of]
-        named += [(row, tuple(experiment.rows)) for row in column.only]
-        named += [(column.best, (HIGHEST, LOWEST, NO_BEST))] if column.best is not None else []
-    for claim in experiment.claims:
-        named += [(row, tuple(experiment.rows)) for higher, lower in claim.above for row in (higher, lower)]
-        named += [(column, tuple(experiment.columns)) for column in claim.columns]
-    for name, choices in named:
-        if name not in choices:
-            raise ValueError(f"{name!r} is unknown. {suggest(name, choices)}")

@@ -3,10 +3,10 @@
 import shlex
 import statistics
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.reports.experiment import Experiment, Place
@@ -56,16 +56,19 @@ class Results:
     experiment: Experiment
     runs: dict[str, list[Record]]
     changes: list[str]
+    plugins: list[str] = field(default_factory=list)
 
     @classmethod
     def read(cls, source: str, experiment: Experiment, folder: Path) -> Self:
         if not (path := records_path(folder, source)).exists():
             raise CorrNetLabError(f"There are no records at '{path}'. Make them with -m experiment={source}.")
         stored = read_record(path)
-        return cls(source, experiment, stored["runs"], stored["changes"])
+        return cls(source, experiment, stored["runs"], stored["changes"], stored.get("plugins", []))
 
     def write(self, folder: Path) -> None:
-        write_record(records_path(folder, self.source), {"changes": self.changes, "runs": self.runs})
+        write_record(
+            records_path(folder, self.source), {"changes": self.changes, "plugins": self.plugins, "runs": self.runs}
+        )
 
     def would_spoil(self, folder: Path) -> bool:
         """Whether these are changed or incomplete results, where `folder` has unchanged and complete ones."""
@@ -113,7 +116,7 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        return self.experiment.notes + _texts("note", self.cells())
+        return self.experiment.notes + _texts("table_note", self.cells())
 
     def _cell(self, place: Place) -> Cell:
         if not place.metric:
@@ -124,6 +127,7 @@ class Results:
         values = [value for record in measured if (value := self._value(place, record)) is not None]
         datasets = {record["config"]["dataset"]["_target_"].rpartition(".")[2].lower() for record in measured}
         stand_in = bool(datasets - {name.lower() for name in self.experiment.dataset})
+        stand_in &= not self.experiment.columns[place.measure].added
         return Cell(place, records, [] if problem else values, problem, stand_in)
 
     def _value(self, place: Place, record: Record) -> float | None:
@@ -146,12 +150,12 @@ class Results:
 
     @property
     def command(self) -> str:
-        return shlex.join(["python", "run.py", "-m", f"experiment={self.source}", *self.changes])
+        plugins = [f"plugins={','.join(self.plugins)}"] * bool(self.plugins)
+        return shlex.join(["python", "run.py", "-m", f"experiment={self.source}", *plugins, *self.changes])
 
 
-def _texts(key: str, cells: list[Cell]) -> list[str]:
-    examples = (record.get("examples") or {} for cell in cells for record in cell.records)
-    return sorted({each[key] for each in examples if key in each})
+def _texts(key: Literal["remark", "table_note"], cells: list[Cell]) -> list[str]:
+    return sorted({text for cell in cells for record in cell.records if (text := record.get(key))})
 
 
 def _difference(rivals: list[Cell], place: Place) -> Cell:

@@ -11,11 +11,12 @@ from corrnet_lab.runs.records import ERRORS
 
 @dataclass(frozen=True)
 class Job:
-    """`metrics` is empty for a job that failed, and `rank_by` for a task that has no score."""
+    """`metrics` is empty for a job that failed, which has an `error`, and `rank_by` for a task that has no score."""
 
     overrides: dict[str, str]
     rank_by: str
     metrics: dict[str, float]
+    error: str | None = None
 
 
 def summarize(jobs: list[Job]) -> pd.DataFrame:

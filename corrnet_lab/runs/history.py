@@ -6,8 +6,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from corrnet_lab.declaring import settings_of
+from corrnet_lab.digest import scientific
+from corrnet_lab.registry import described
 from corrnet_lab.runs import store
-from corrnet_lab.runs.plan import PARTS, Plan, scientific
+from corrnet_lab.runs.plan import PARTS, Plan
 from corrnet_lab.runs.records import Record, read_record
 
 
@@ -25,14 +28,14 @@ class History:
     def __init__(self, folder: Path) -> None:
         self._seconds: dict[str, list[dict[str, float]]] = {}
         for _, record in recorded_runs(folder):
-            self._seconds.setdefault(settings_of(record["config"]), []).append(record["seconds"])
+            self._seconds.setdefault(settings_key(record["config"]), []).append(record["seconds"])
 
     def cost(self, plans: Sequence[Plan]) -> Cost:
         """A fit counts once, and not at all if it is in the store or only joins other fits."""
         seconds: dict[str, float] = {}
         n_unknown, planned = 0, {plan.fit_name for plan in plans}
         for plan in plans:
-            if not (known := self._seconds.get(settings_of(plan.config))):
+            if not (known := self._seconds.get(settings_key(plan.config))):
                 n_unknown += 1
                 continue
             if plan.fit_name not in seconds:
@@ -51,11 +54,14 @@ def recorded_runs(folder: Path, mentioning: str = "") -> Iterator[tuple[str, Rec
             yield from ((path.stem, record) for seeds in runs for record in seeds if "error" not in record)
 
 
-def settings_of(config: dict[str, Any]) -> str:
+def settings_key(config: dict[str, Any]) -> str:
     """The same for runs that differ only in their seed and their device."""
-    return json.dumps(_unseeded(scientific({part: config[part] for part in PARTS})), sort_keys=True)
+    return json.dumps(scientific({part: _completed(config[part]) for part in PARTS}), sort_keys=True, default=repr)
 
 
-def _unseeded(section: dict[str, Any]) -> dict[str, Any]:
-    items = ((key, value) for key, value in section.items() if key != "random_state")
-    return {key: _unseeded(value) if isinstance(value, dict) else value for key, value in items}
+def _completed(section: dict[str, Any]) -> dict[str, Any]:
+    """A setting that is newer than a record had, in effect, its default."""
+    declared = settings_of(cls) if (cls := described(section.get("_target_", ""))) else {}
+    defaults = {name: each.default for name, each in declared.items()}
+    items = ((key, value) for key, value in (defaults | section).items() if key != "random_state")
+    return {key: _completed(value) if isinstance(value, dict) else value for key, value in items}

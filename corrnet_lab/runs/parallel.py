@@ -10,12 +10,13 @@ from itertools import filterfalse
 import joblib
 
 from corrnet_lab import checks
+from corrnet_lab.plugins import use_plugins
 from corrnet_lab.runs.plan import Plan
 from corrnet_lab.runs.records import Record
 from corrnet_lab.runs.runner import run
 
 Finished = list[tuple[Plan, Record]]
-DIED = {"error": "Its process was killed, most likely for lack of memory. Try fewer workers=."}
+DIED: Record = {"error": "Its process was killed, most likely for lack of memory. Try fewer workers=."}
 
 
 def run_all(
@@ -99,6 +100,7 @@ def run_group(plans: list[Plan], describe: Callable[[Exception], str]) -> Finish
     finished: Finished = []
     for plan in plans:
         try:
+            use_plugins(plan.plugins)
             finished.append((plan, run(plan)))
         except Exception as error:
             finished.append((plan, {"error": describe(error)}))

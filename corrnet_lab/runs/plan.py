@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,14 +13,15 @@ from hydra.utils import get_class, instantiate
 
 from corrnet_lab import checks
 from corrnet_lab.data.sources import sha256
-from corrnet_lab.digest import source_digest
+from corrnet_lab.declaring import check_values
+from corrnet_lab.digest import code_of, inner_sections, scientific
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
+from corrnet_lab.plugins import plugins_in_use
+from corrnet_lab.registry import described
+from corrnet_lab.runs.records import PARTS, SAVED
 
-PARTS = ("model", "dataset", "task")
 HASH_LENGTH = 12
-# The `_target_` of a model that is read from its `path`.
-SAVED = "corrnet_lab.models.loading.load"
 
 type Checksums = Callable[[dict[str, Any]], dict[str, str]]
 
@@ -38,28 +39,38 @@ class Plan:
     out: Path
     checksums: dict[str, str]
     code: dict[str, str]
+    tensorboard: str | None = None
+    plugins: tuple[str, ...] = field(default_factory=plugins_in_use)
 
     @classmethod
     def of(cls, settings: dict[str, Any], checksums: Checksums = checksums_of) -> Self:
         """`settings` is Hydra's config, resolved. `checksums` gives those of its dataset."""
-        checks.integer("seed", settings["seed"], 0)
-        checks.one_of("device", settings["device"], *checks.DEVICES)
+        checks.integer(0).require("seed", settings["seed"])
+        checks.one_of(*checks.DEVICES).require("device", settings["device"])
         for part in PARTS:
             if not isinstance(settings.get(part), dict) or "_target_" not in settings[part]:
                 raise CorrNetLabError(f"No {part} is chosen. Pass {part}=NAME; --help lists the names.")
+            check_section(settings[part])
         config = {key: settings[key] for key in (*PARTS, "seed", "device")}
-        code = {part: _code_of(config[part]) for part in PARTS}
+        code = {part: code_of(config[part]) for part in PARTS}
         saved = {"checkpoint": sha256(Path(config["model"]["path"]))} if config["model"]["_target_"] == SAVED else {}
-        return cls(config, folder_of("out", settings["out"]), checksums(config["dataset"]) | saved, code)
+        return cls(
+            config,
+            folder_of("out", settings["out"]),
+            checksums(config["dataset"]) | saved,
+            code,
+            settings.get("tensorboard"),
+        )
 
     @property
     def fit_name(self) -> str:
-        """The same for all tasks, and for all seeds of a model that takes none."""
+        """The same for all tasks, and for all seeds of a deterministic model."""
         dataset = self.config["dataset"]
         unread = getattr(get_class(dataset["_target_"]), "grading_only", ())
         config = self.config | {"dataset": {key: value for key, value in dataset.items() if key not in unread}}
         checksums = {name: value for name, value in self.checksums.items() if not name.startswith(unread)}
-        return replace(self, config=config, checksums=checksums)._name("model", "dataset")
+        seed = {"seed": config["seed"]} if _follows_the_seed_unseen(config["model"]) else {}
+        return replace(self, config=config, checksums=checksums)._name("model", "dataset", **seed)
 
     @property
     def run_name(self) -> str:
@@ -68,8 +79,8 @@ class Plan:
     def inner_plans(self) -> list[Self]:
         """A plan for each model inside this one's, so that those fits are shared like any other."""
         return [
-            replace(self, config=self.config | {"model": model}, code=self.code | {"model": _code_of(model)})
-            for model in _inner(self.config["model"])
+            replace(self, config=self.config | {"model": model}, code=self.code | {"model": code_of(model)})
+            for model in inner_sections(self.config["model"])
         ]
 
     def _name(self, *parts: str, **more: Any) -> str:
@@ -92,18 +103,15 @@ def build(section: dict[str, Any]) -> Any:
         raise CorrNetLabError(f"Cannot make {section['_target_']}: {error.__cause__ or error}") from error
 
 
-def _inner(section: dict[str, Any]) -> list[dict[str, Any]]:
-    return [value for value in section.values() if isinstance(value, dict) and "_target_" in value]
+def check_section(section: dict[str, Any]) -> None:
+    """Report a bad value before the class is imported."""
+    if cls := described(section["_target_"]):
+        check_values(cls, {name: value for name, value in section.items() if name != "_target_"})
+    for inner in inner_sections(section):
+        check_section(inner)
 
 
-def _code_of(section: dict[str, Any]) -> str:
-    return "+".join([source_digest(section["_target_"].rpartition(".")[0]), *map(_code_of, _inner(section))])
-
-
-def scientific(value: Any) -> Any:
-    """`value` without what cannot change a result: where it is computed, and whether 2 is typed as 2.0."""
-    if isinstance(value, dict):
-        return {key: scientific(item) for key, item in value.items() if key != "device"}
-    if isinstance(value, list):
-        return [scientific(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def _follows_the_seed_unseen(model: dict[str, Any]) -> bool:
+    """Whether a model may draw from the global generators with no `random_state` in its settings."""
+    unseen = "random_state" not in model and not getattr(described(model["_target_"]), "deterministic", True)
+    return unseen or any(map(_follows_the_seed_unseen, inner_sections(model)))

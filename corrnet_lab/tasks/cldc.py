@@ -1,5 +1,4 @@
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,11 @@ from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.documents.base import Bilingual
 from corrnet_lab.data.documents.labelled import Documents
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.tasks.base import Task
+from corrnet_lab.tasks.base import Outcome, Task
 from corrnet_lab.tasks.documents import Features, embedded, translated
 from corrnet_lab.tasks.perceptron import averaged_perceptron
 
@@ -19,7 +19,6 @@ NATURAL, BALANCED = "natural", "balanced"
 VALIDATION_SHARE = 0.2
 
 
-@dataclass
 class CLDC(Task):
     """Cross-language document classification (Chandar et al. 2016, section 7.3), in percent.
 
@@ -29,41 +28,37 @@ class CLDC(Task):
 
     With natural priors, documents are drawn at random and the score is accuracy. With balanced ones, as many are
     drawn from each class, and the score is the mean of the classes' recalls.
-
-    Args:
-        n_train: Training documents.
-        curve: Further numbers of training documents, each scored as `accuracy_at_N` if there are that many.
-        unit_length: Whether word vectors are scaled to length 1. "auto" decides on validation documents.
-        classifier: "perceptron", or "majority" for the commonest class of the training documents.
     """
 
     needs = Bilingual
+    dataset = "wikinews"
+    rank_by = "val_balanced_accuracy"
+    headline = ("accuracy", "balanced_accuracy")
+    config = {"defaults": [{"/direction": "en_de"}]}
 
-    source: str = "en"
-    n_train: int = 1000
-    n_splits: int = 10
-    priors: Sequence[str] = (NATURAL, BALANCED)
-    curve: Sequence[int] = ()
-    unit_length: bool | str = AUTO
-    classifier: str = "perceptron"
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.curve, list | tuple):
-            raise CorrNetLabError(f"curve={self.curve!r} is not valid. Use a list, such as [100,1000].")
-        for name, size in [("n_train", self.n_train), *(("curve", size) for size in self.curve)]:
-            checks.integer(name, size, 8)
-        checks.integer("n_splits", self.n_splits, 1)
-        checks.subset("priors", self.priors, [NATURAL, BALANCED])
-        checks.one_of("unit_length", self.unit_length, AUTO, True, False)
-        checks.one_of("classifier", self.classifier, "perceptron", "majority")
+    source: str = setting("en", "The language of the training documents.", config="${direction.source}")
+    n_train: int = setting(1000, "Training documents.", checks.integer(8))
+    n_splits: int = setting(10, "Draws of them.", checks.integer(1))
+    priors: Sequence[str] = setting(
+        (NATURAL, BALANCED), "How they are drawn and scored.", checks.subset([NATURAL, BALANCED])
+    )
+    curve: Sequence[int] = setting(
+        (),
+        "Further numbers of training documents, each scored as accuracy_at_N.",
+        checks.list_of(checks.integer(8), "a list of sizes from 8, such as [100,1000]"),
+    )
+    unit_length: bool | str = setting(
+        AUTO, 'Whether word vectors get length 1. "auto" asks the validation documents.', [AUTO, True, False]
+    )
+    classifier: str = setting("perceptron", '"majority" guesses the commonest class.', ["perceptron", "majority"])
 
     def check(self, model: MultiViewModel) -> None:
-        if not (self.classifier == "majority" or model.has_word_vectors or hasattr(model, "translate")):
+        if not (self.classifier == "majority" or model.has_word_vectors or model.translates):
             raise CorrNetLabError(f"{type(model).__name__} has no word vectors. Use model=corrnet or model=cl_lsi.")
 
     def check_data(self, data: Bilingual) -> None:
         super().check_data(data)
-        checks.one_of("source", self.source, *data.languages)
+        checks.one_of(*data.languages).require("source", self.source)
         data.translated(self._target(data))
         for prior in self.priors:
             draw(data.documents(self.source), self.n_train, prior, 0)
@@ -87,9 +82,9 @@ class CLDC(Task):
                 metrics[f"accuracy_at_{size}"] = scores(size, NATURAL)[0].mean()
         return metrics
 
-    def examples(self, model: Any, data: Bilingual) -> dict[str, Any] | None:
-        glossed = hasattr(model, "translate") and data.translated(self._target(data)) is None
-        return {"remark": "word-by-word gloss, IBM Model 1"} if glossed else None
+    def grade(self, model: Any, data: Bilingual) -> Outcome:
+        glossed = model.translates and data.translated(self._target(data)) is None
+        return Outcome(self.evaluate(model, data), remark="word-by-word gloss, IBM Model 1" if glossed else None)
 
     def _target(self, data: Bilingual) -> str:
         return data.languages[data.languages[0] == self.source]
@@ -99,7 +94,7 @@ class CLDC(Task):
         target = self._target(data)
         if self.classifier == "majority":
             return [translated(data.documents(target).test, data, self.source)]
-        if hasattr(model, "translate"):
+        if model.translates:
             text = data.translated(target) or model.translate(data.documents(target).test, data.languages.index(target))
             return [translated(text, data, self.source)]
         lengths = [False, True] if self.unit_length == AUTO else [bool(self.unit_length)]

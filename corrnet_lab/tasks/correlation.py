@@ -3,7 +3,7 @@ import numpy as np
 from corrnet_lab.data.dataset import Split, Splits
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.numerics.canonical import solve_cca
-from corrnet_lab.numerics.columns import unit_correlations
+from corrnet_lab.numerics.columns import effective_dimension, unit_correlations
 from corrnet_lab.tasks.base import Task, on_held_out
 
 
@@ -15,11 +15,16 @@ class Correlation(Task):
     which counts each direction once. `effective_dimension` says how many units' worth the codes span.
     """
 
+    cli_name = "mnist_correlation"
+    dataset = "mnist"
+    rank_by = "val_canonical_correlation"
+    headline = ("sum_correlation", "canonical_correlation")
+
     def evaluate(self, model: MultiViewModel, data: Splits) -> dict[str, float]:
-        weights = solve_cca(model.transform(data.train.views), reg=0).weights
+        weights = solve_cca(model.transform(data.train.views[:2]), reg=0).weights
 
         def measure(split: Split) -> dict[str, float]:
-            codes = model.transform(split.views)
+            codes = model.transform(split.views[:2])
             canonical = [code @ matrix for code, matrix in zip(codes, weights, strict=True)]
             return {
                 "sum_correlation": unit_correlations(*codes).sum(),
@@ -28,9 +33,3 @@ class Correlation(Task):
             }
 
         return on_held_out(measure, data)
-
-
-def effective_dimension(codes: np.ndarray) -> float:
-    """The participation ratio of the covariance's eigenvalues: k for k equal, uncorrelated units."""
-    covariance = np.atleast_2d(np.cov(codes, rowvar=False))
-    return np.trace(covariance) ** 2 / np.sum(covariance**2) if covariance.any() else 0.0

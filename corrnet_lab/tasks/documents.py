@@ -45,6 +45,6 @@ def embedded(model: Any, data: Bilingual, source: str, target: str, unit_lengths
 
 def translated(documents: Corpus, data: Bilingual, source: str) -> Features:
     """Tf-idf in the words of the source language's pool, for target documents that are now in that language."""
-    own = data.documents(source)
-    idf = own.pool.inverse_document_frequencies()
-    return Features(*(tf_idf(part, own.pool.words, idf) for part in (own.pool, own.test, documents)))
+    known = data.documents(source)
+    idf = known.pool.inverse_document_frequencies()
+    return Features(*(tf_idf(part, known.pool.words, idf) for part in (known.pool, known.test, documents)))

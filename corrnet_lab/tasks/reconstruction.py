@@ -2,10 +2,12 @@ from typing import Any
 
 import numpy as np
 
-from corrnet_lab import checks
 from corrnet_lab.data.dataset import Split, Splits
+from corrnet_lab.declaring import setting
 from corrnet_lab.models.base import MultiViewModel
-from corrnet_lab.tasks.base import Task, on_held_out
+from corrnet_lab.models.views import rows_of
+from corrnet_lab.numerics.blocks import dense
+from corrnet_lab.tasks.base import Outcome, Task, on_held_out
 
 
 class Reconstruction(Task):
@@ -15,10 +17,12 @@ class Reconstruction(Task):
     per column. `*_norm` is the mean Euclidean norm of a row's error, which matches the paper's "MSE".
     """
 
-    def __init__(self, examples: bool = False) -> None:
-        """With `examples`, the record keeps the rebuilt second view of each class's first test row."""
-        checks.one_of("examples", examples, True, False)
-        self.keeps_examples = examples
+    cli_name = "mnist_reconstruction"
+    dataset = "mnist"
+    rank_by = "val_cross_norm"
+    headline = ("self_norm", "cross_norm")
+
+    examples: bool = setting(False, "Whether the record keeps the rebuilt second view of each class's first test row.")
 
     def check(self, model: MultiViewModel) -> None:
         model.check_rebuilds()
@@ -28,17 +32,18 @@ class Reconstruction(Task):
         def measure(split: Split) -> dict[str, float]:
             metrics = {}
             rebuilt = model.reconstruct([split.views[0], None])
-            for name, guess, truth in zip(("self", "cross"), rebuilt, split.views, strict=True):
-                squared = np.square(guess - truth, dtype=np.float64)
+            for name, guess, truth in zip(("self", "cross"), rebuilt, model.checked(split.views[:2]), strict=False):
+                squared = np.square(guess - dense(truth), dtype=np.float64)
                 metrics[f"{name}_norm"] = np.sqrt(squared.sum(axis=1)).mean()
                 metrics[f"{name}_mse"] = squared.mean()
             return metrics
 
         return on_held_out(measure, data)
 
-    def examples(self, model: Any, data: Splits) -> dict[str, Any] | None:
-        if not self.keeps_examples:
-            return None
+    def grade(self, model: Any, data: Splits) -> Outcome:
+        if not self.examples:
+            return Outcome(self.evaluate(model, data))
         rows = np.unique(data.test.labels, return_index=True)[1]
-        rebuilt = model.reconstruct([data.test.views[0][rows], None])[1]
-        return {"rows": rows.tolist(), "rebuilt": rebuilt.astype(np.float64).round(2).tolist()}
+        rebuilt = model.reconstruct([rows_of(data.test.views[0], rows), None])[1]
+        examples = {"rows": rows.tolist(), "rebuilt": rebuilt.astype(np.float64).round(2).tolist()}
+        return Outcome(self.evaluate(model, data), examples)

@@ -1,35 +1,37 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
 from sacrebleu.metrics import BLEU
 
+from corrnet_lab.analysis.ranking import CUTOFFS, Found, retrieve
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs, Triples
 from corrnet_lab.models.views import rows_of
 from corrnet_lab.numerics.blocks import limited
-from corrnet_lab.tasks.base import Task
-from corrnet_lab.tasks.cosines import Embed, Graded, RetrievalTask, embedders
-from corrnet_lab.tasks.ranking import CUTOFFS, Found, retrieve
+from corrnet_lab.tasks.base import Outcome, Task
+from corrnet_lab.tasks.cosines import Embedder, RetrievalTask, embedders
 
 BANK_ROWS = 5000
 _BLEU = BLEU(lowercase=True, smooth_method="add-k", smooth_value=1, effective_order=True)
 
 
-@dataclass
 class WordRetrieval(RetrievalTask):
-    """Each text of one language queries all of the other by cosine, without images. Scores are in percent.
+    """Find a word's translation: each text queries all of the other language by cosine, without images.
 
+    Scores are in percent.
     A tie counts against the true candidate, but one with the same text is as true. `en_de_r1` is the share of English
     queries whose partner comes first, and `r1` the mean of both directions. `plain_r1` and its like are for the
     model as it is, with no weighting chosen. `corrected_r1` marks down the candidates that are near many training rows.
     """
 
     needs = Matching
+    dataset = "mulberry"
+    rank_by = "val_r1"
+    headline: ClassVar[Sequence[str]] = ("??_??_r1",)
     with_bleu: ClassVar[bool] = False
 
-    def grade(self, model: Any, data: Matching) -> Graded:
+    def grade(self, model: Any, data: Matching) -> Outcome:
         choices = embedders(model, data)
         validated = {key: _recalls(_search(embed, data.validation), data) for key, embed in choices.items()}
         best, plain = max(validated, key=lambda key: validated[key]["r1"]), next(iter(choices))
@@ -40,15 +42,17 @@ class WordRetrieval(RetrievalTask):
             f"plain_{name}": value for name, value in _recalls(found[plain], data).items() if name.endswith("r1")
         }
         metrics |= _corrected(choices[best], data)
-        if hasattr(model, "explained_by_condition_"):
+        if model.explained_by_condition_:
             metrics["explained_by_images"] = 100 * float(np.mean(model.explained_by_condition_))
         hits = _hits(found[best], data, "") | _hits(found[plain], data, "plain_")
-        return metrics, {"weighting": best, "hits": hits} | ({"note": data.note} if data.note else {})
+        return Outcome(metrics, {"hits": hits}, chosen={"weighting": best}, table_note=data.note)
 
 
 class CaptionRetrieval(WordRetrieval):
-    """The same for descriptions (Rotman et al. 2018), with BLEU+1 of the returned one against the true one."""
+    """Find a description's partner in the other language (Rotman et al. 2018), and score it with BLEU+1 too."""
 
+    dataset = "multi30k"
+    headline = ("??_??_r1", "??_??_bleu")
     with_bleu = True
 
 
@@ -56,6 +60,8 @@ class WordCounts(Task):
     """How many entries a word-image-word dataset has of each word class."""
 
     needs = Triples
+    dataset = "mulberry"
+    config = {"defaults": [{"override /model": "raw"}]}
 
     def evaluate(self, model: Any, data: Triples) -> dict[str, float]:
         return dict(data.counts)
@@ -67,14 +73,16 @@ def bleu_plus_one(returned: str, true: str) -> float:
     return 100.0 if returned == true else _BLEU.sentence_score(returned, [true]).score
 
 
-def _corrected(embed: Embed, data: Matching) -> dict[str, float]:
+def _corrected(embed: Embedder, data: Matching) -> dict[str, float]:
     rows = limited(np.arange(data.train.views[0].shape[0]), BANK_ROWS)
     banks = [embed(rows_of(data.train.views[view], rows), view) for view in (0, 1)]
     splits = {"corrected_r1": data.test, "val_corrected_r1": data.validation}
     return {name: _recalls(_search(embed, rounds, banks), data)["r1"] for name, rounds in splits.items()}
 
 
-def _search(embed: Embed, rounds: list[Pairs], banks: Sequence[np.ndarray | None] = (None, None)) -> list[list[Found]]:
+def _search(
+    embed: Embedder, rounds: list[Pairs], banks: Sequence[np.ndarray | None] = (None, None)
+) -> list[list[Found]]:
     """For each direction, each round's outcome."""
     codes = [[embed(rows, view) for view, rows in enumerate(pairs.views)] for pairs in rounds]
     return [
@@ -115,9 +123,9 @@ def _bleus(found: list[list[Found]], data: Matching) -> dict[str, float]:
     for source, (name, rounds) in enumerate(zip(_directions(data), found, strict=True)):
         texts = (pairs.texts[1 - source] for pairs in data.test)
         scores = [
-            bleu_plus_one(own[index], true)
-            for own, each in zip(texts, rounds, strict=True)
-            for index, true in zip(each.returned, own, strict=True)
+            bleu_plus_one(candidates[index], true)
+            for candidates, each in zip(texts, rounds, strict=True)
+            for index, true in zip(each.returned, candidates, strict=True)
         ]
         bleus[f"{name}_bleu"] = float(np.mean(scores))
     return bleus

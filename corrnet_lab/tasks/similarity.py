@@ -11,7 +11,8 @@ from corrnet_lab.data.multimodal.kinds import Lexicon
 from corrnet_lab.data.multimodal.ratings import BIGRAM_KINDS, Rating, bigram_ratings, simlex, words_in
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.columns import unit_correlations
-from corrnet_lab.tasks.cosines import CosineTask, Embed, Graded, embedders
+from corrnet_lab.tasks.base import Outcome
+from corrnet_lab.tasks.cosines import CosineTask, Embedder, embedders
 
 SIMLEX_KINDS = ("adjectives", "verbs", "nouns")
 MIN_RATINGS = 3
@@ -28,7 +29,7 @@ class Judged:
         self.scores, self.kinds, self.groups = (np.array([rating[field] for rating in covered]) for field in (2, 3, 4))
         self.coverage = 100 * len(covered) / len(ratings)
 
-    def cosines(self, embed: Embed) -> np.ndarray:
+    def cosines(self, embed: Embedder) -> np.ndarray:
         """A phrase is the sum of its words' codes."""
         self._require(np.ones(len(self.scores), bool))
         sums = embed(self.vectors.matrix, self.view)[self.phrases].sum(axis=2)
@@ -53,18 +54,21 @@ class BigramSimilarity(CosineTask):
     """
 
     needs = Lexicon
+    dataset = "dictionary"
+    rank_by = "val_average"
+    headline = ("an", "vn", "average")
 
-    def grade(self, model: Any, data: Lexicon) -> Graded:
+    def grade(self, model: Any, data: Lexicon) -> Outcome:
         judged = Judged(bigram_ratings(), data, 0)
         cosines = {key: judged.cosines(embed) for key, embed in embedders(model, data).items()}
 
         def scores(key: float | str, prefix: str, groups: list[int]) -> dict[str, float]:
-            own = {prefix + kind: judged.spearman(cosines[key], groups, [kind]) for kind in BIGRAM_KINDS.values()}
-            return own | {f"{prefix}average": float(np.mean(list(own.values())))}
+            by_kind = {prefix + kind: judged.spearman(cosines[key], groups, [kind]) for kind in BIGRAM_KINDS.values()}
+            return by_kind | {f"{prefix}average": float(np.mean(list(by_kind.values())))}
 
         best = max(cosines, key=lambda key: scores(key, "", [0])["average"])
         metrics = scores(best, "", [1, 2]) | scores(best, "val_", [0]) | scores(best, "all_", [0, 1, 2])
-        return metrics | {"coverage": judged.coverage}, {"weighting": best}
+        return Outcome(metrics | {"coverage": judged.coverage}, chosen={"weighting": best})
 
 
 class SimLex(CosineTask):
@@ -73,7 +77,11 @@ class SimLex(CosineTask):
     Each half of the pairs chooses the weighting with which the other is scored, and the two scores are averaged.
     """
 
+    cli_name = "simlex"
     needs = Lexicon
+    dataset = "mulberry"
+    headline = ("??_all",)
+    config = {"defaults": [{"/tuned_as": "word_retrieval"}], "dataset": {"without_simlex": True}}
 
     def check_data(self, data: Lexicon) -> None:
         super().check_data(data)
@@ -82,17 +90,19 @@ class SimLex(CosineTask):
         for view, language in enumerate(data.languages):
             data.vectors(view, words_in(simlex(language)))
 
-    def grade(self, model: Any, data: Lexicon) -> Graded:
+    def grade(self, model: Any, data: Lexicon) -> Outcome:
         choices, chosen = embedders(model, data), {}
         metrics: dict[str, float] = {}
         for view, language in enumerate(data.languages[: model.n_encoded]):
             judged = Judged(simlex(language), data, view)
             scores, chosen[language] = _swapping_halves(judged, choices)
             metrics |= {f"{language}_{name}": value for name, value in scores.items()}
-        return metrics, {"weighting": chosen}
+        return Outcome(metrics, chosen={"weighting": chosen})
 
 
-def _swapping_halves(judged: Judged, choices: dict[float | str, Embed]) -> tuple[dict[str, float], list[float | str]]:
+def _swapping_halves(
+    judged: Judged, choices: dict[float | str, Embedder]
+) -> tuple[dict[str, float], list[float | str]]:
     cosines = {key: judged.cosines(embed) for key, embed in choices.items()}
 
     def best_on(half: int) -> float | str:

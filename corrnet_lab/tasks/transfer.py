@@ -2,10 +2,11 @@ from itertools import product
 
 import joblib
 import numpy as np
-from sklearn.model_selection import KFold
+from sklearn.model_selection import GroupKFold, KFold
 from sklearn.svm import LinearSVC
 
 from corrnet_lab.data.dataset import Split, Splits
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.tasks.base import Task, on_held_out
 from corrnet_lab.tasks.correlation import Correlation
@@ -17,26 +18,36 @@ TEST_FOLDS, VALIDATION_FOLDS = 5, 2
 class Transfer(Task):
     """Train a classifier on one view's codes and test it on the other's (Chandar et al. 2016, 5.4).
 
-    The test rows form five contiguous folds. scikit-learn's default LinearSVC learns from one view of four
-    folds and is scored on both views of the fifth, in percent. `transfer` is the mean of the two crossings.
-    The correlation task's metrics are included.
+    The test rows form five contiguous folds, or folds of whole groups. scikit-learn's default LinearSVC learns from
+    one view of four folds and is scored on both views of the fifth, in percent. `transfer` is the mean of the two
+    crossings. The correlation task's metrics are included.
     """
+
+    rank_by = "val_transfer"
+    headline = ("left_to_right", "right_to_left")
+
+    def check_data(self, data: Splits) -> None:
+        super().check_data(data)
+        for split, n_folds in ((data.test, TEST_FOLDS), (data.validation, VALIDATION_FOLDS)):
+            _folds(split.labels, n_folds, split.groups)
 
     def evaluate(self, model: MultiViewModel, data: Splits) -> dict[str, float]:
         def measure(split: Split) -> dict[str, float]:
             n_folds = TEST_FOLDS if split is data.test else VALIDATION_FOLDS
-            return transfer_accuracies(model.transform(split.views), split.labels, n_folds)
+            return transfer_accuracies(model.transform(split.views[:2]), split.labels, n_folds, split.groups)
 
         return on_held_out(measure, data) | Correlation().evaluate(model, data)
 
 
-def transfer_accuracies(codes: list[np.ndarray], labels: np.ndarray, n_folds: int) -> dict[str, float]:
+def transfer_accuracies(
+    codes: list[np.ndarray], labels: np.ndarray, n_folds: int, groups: np.ndarray | None = None
+) -> dict[str, float]:
     def accuracies(source: np.ndarray, train: np.ndarray, test: np.ndarray) -> list[float]:
         # The primal solver is the default at these sizes, and unlike the dual one it is deterministic.
         classifier = LinearSVC(dual=False).fit(source[train], labels[train])
         return [classifier.score(target[test], labels[test]) for target in codes]
 
-    jobs = (joblib.delayed(accuracies)(code, *fold) for code, fold in product(codes, KFold(n_folds).split(labels)))
+    jobs = (joblib.delayed(accuracies)(code, *fold) for code, fold in product(codes, _folds(labels, n_folds, groups)))
     scores = joblib.Parallel(n_jobs=-1, backend="threading")(jobs)  # liblinear releases the GIL
     percent = 100 * np.reshape(scores, (2, n_folds, 2)).mean(axis=1)
     return {
@@ -46,3 +57,19 @@ def transfer_accuracies(codes: list[np.ndarray], labels: np.ndarray, n_folds: in
         "left_to_left": percent[0, 0],
         "right_to_right": percent[1, 1],
     }
+
+
+def _folds(labels: np.ndarray, n_folds: int, groups: np.ndarray | None) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The classifier's training rows and test rows. A row whose label is "" is in neither."""
+    if not len(rows := np.flatnonzero(np.asarray(labels, object) != "")):
+        raise CorrNetLabError("This task needs labels. Name them as dataset.labels=COLUMN, or use task=retrieval.")
+    units = rows if groups is None else groups[rows]
+    splitter, enough = (KFold if groups is None else GroupKFold)(n_folds), len(np.unique(units)) >= n_folds
+    places = splitter.split(rows, groups=None if groups is None else units) if enough else []
+    folds = [(rows[train], rows[test]) for train, test in places]
+    if not folds or any(len(np.unique(labels[train])) < 2 for train, _ in folds):
+        raise CorrNetLabError(
+            f"The {len(rows)} labelled rows that are held out cannot give a classifier {n_folds} folds with two classes. "
+            "Give more rows or more groups, or use task=embed, which holds out every row in turn."
+        )
+    return folds

@@ -18,9 +18,12 @@ class Transliteration(Task):
     """
 
     needs = WordPairs
+    dataset = "wikititles"
+    rank_by = "val_mean_f1"
+    headline = ("f1", "look_alike_f1")
 
     def check(self, model: MultiViewModel) -> None:
-        if getattr(model, "n_components", None) == 1:
+        if model.get_params().get("n_components") == 1:
             raise CorrNetLabError("n_components=1 leaves no correlation across units. Use 2 or more.")
 
     def evaluate(self, model: MultiViewModel, data: WordPairs) -> dict[str, float]:

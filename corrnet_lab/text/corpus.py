@@ -65,7 +65,7 @@ class Corpus:
 
     def merged(self, n_sentences: int) -> Self:
         """With one bag for every `n_sentences` adjacent sentences (Chandar et al. 2016, section 7)."""
-        checks.integer("merge", n_sentences, 1)
+        checks.integer(1).require("merge", n_sentences)
         return replace(self, merge=n_sentences)
 
     def select(self, wanted: np.ndarray) -> Self:
@@ -84,7 +84,7 @@ class Corpus:
 
     def frequent(self, max_words: int | None = None, min_count: int = 1) -> Self:
         """With only its commonest words, most frequent first and ties in alphabetical order."""
-        checks.integer("max_words", max_words, 1, None)
+        checks.integer(1, None).require("max_words", max_words)
         counts = np.bincount(self.tokens, minlength=len(self.words)).tolist()
         ranked = sorted((-n, word) for n, word in zip(counts, self.words, strict=True) if n >= min_count)
         return self.in_vocabulary([word for _, word in ranked[:max_words]])

@@ -40,7 +40,7 @@ class WordVectors:
 
     def nearest(self, vector: np.ndarray, n_words: int = 8) -> list[str]:
         """The words closest to `vector`, which may be another language's, by Euclidean distance."""
-        checks.integer("n_words", n_words, 1)
+        checks.integer(1).require("n_words", n_words)
         distances = np.linalg.norm(self.matrix - vector, axis=1)
         return [self.words[index] for index in np.argsort(distances, kind="stable")[:n_words]]
 

@@ -2,8 +2,7 @@
 
 import time
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from corrnet_lab.archive import read_archive, write_archive
 from corrnet_lab.errors import CorrNetLabError
@@ -19,8 +18,8 @@ class Checkpoint:
         self.path, self.fingerprint = path, fingerprint
         self.started = self.last_saved = time.perf_counter()
 
-    def restore(self) -> tuple[dict[str, np.ndarray], list[float]] | None:
-        """The saved arrays, and the losses of the epochs that are done."""
+    def restore(self) -> tuple[dict[str, Any], list[dict[str, Any]]] | None:
+        """The saved arrays, and the history of the epochs that are done."""
         if not self.path.exists():
             return None
         saved = read_archive(self.path, *FORMAT)
@@ -29,14 +28,14 @@ class Checkpoint:
                 f"The checkpoint '{self.path}' belongs to other settings or data. Delete it or name another."
             )
         self.started -= saved["seconds"]
-        return saved["state"], saved["losses"]
+        return saved["state"], saved["history"]
 
     def is_due(self) -> bool:
         return time.perf_counter() - self.last_saved >= MIN_SECONDS_BETWEEN_SAVES
 
-    def save(self, state: dict[str, np.ndarray], losses: list[float]) -> None:
+    def save(self, state: dict[str, Any], history: list[dict[str, Any]]) -> None:
         seconds = time.perf_counter() - self.started
-        content = {"fingerprint": self.fingerprint, "seconds": seconds, "losses": losses, "state": state}
+        content = {"fingerprint": self.fingerprint, "seconds": seconds, "history": history, "state": state}
         write_archive(self.path, *FORMAT, content)
         self.last_saved = time.perf_counter()
 

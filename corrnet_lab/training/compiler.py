@@ -4,7 +4,9 @@ The step is traced once and handed straight to Inductor. `torch.compile` would c
 call, which costs a fifth of a small step, and would stop compiling after eight shapes.
 """
 
+import copy
 import logging
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +15,8 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_map_only
 
-from corrnet_lab.training.network import Batch, tensors_in
+from corrnet_lab.seeding import host_states, seeded
+from corrnet_lab.training.network import Batch, Network, arrays_of, load_arrays, tensors_in
 from corrnet_lab.training.products import FastProducts
 from corrnet_lab.training.step import Step
 
@@ -39,6 +42,22 @@ def compiling_pays(n_steps: int, batch_size: int, n_weights: float) -> bool:
     return n_steps * saved > COMPILE_SECONDS
 
 
+def can_be_replayed(network: Network, example: Batch) -> bool:
+    """False for a loss that draws from Python's or NumPy's generator, or that changes with each call, as a schedule
+    does. A graph would keep the first call's values for good.
+    """
+    twin, arrays, losses = copy.deepcopy(network), arrays_of(network), []
+    with seeded(0):
+        untouched = host_states()
+    for _ in range(2):
+        load_arrays(twin, arrays)
+        with seeded(0):
+            losses.append(twin.loss(example).item())
+            if host_states() != untouched:
+                return False
+    return math.isclose(*losses, rel_tol=1e-6) and twin.counters() == network.counters()
+
+
 def compile_step(step: Step, example: Batch, products: torch.dtype) -> Update:
     """A function that updates `step` in place, as `step(batch)` does, for batches shaped like `example`.
 
@@ -50,7 +69,7 @@ def compile_step(step: Step, example: Batch, products: torch.dtype) -> Update:
     from torch.fx.experimental.proxy_tensor import make_fx
 
     state = step.state_dict()
-    trained = {name for name, _ in step.named_parameters()}
+    trained = {name for name, weight in step.named_parameters() if weight.requires_grad}
 
     def flat_step(*tensors: Tensor) -> tuple[()]:
         inputs = iter(tensors)

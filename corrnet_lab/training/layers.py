@@ -69,10 +69,14 @@ def calibrate(network: Network, pool: Pool) -> None:
         return
     order = torch.from_numpy(np.random.default_rng(0).permutation(pool.n_rows)[:CALIBRATION_ROWS])
     width = sum(tensor.numel() for tensor in tensors_in(pool.take(order[:1])))
-    found = []
+    found, modes = [], {module: module.training for module in network.modules()}
+    for module in modes:  # a user's dropout must act as it will after training
+        module.training &= isinstance(module, Normalize)
     for rows in order.tensor_split(-(-len(order) // calibration_rows(len(order), width, pool.batch_size))):
         network.pass_through(pool.take(rows))
         found.append([torch.stack([layer.mean, layer.variance]) for layer in layers])
+    for module, mode in modes.items():
+        module.training = mode
     for layer, moments in zip(layers, zip(*found, strict=True), strict=True):
         means, variances = torch.stack(moments, dim=1)
         layer.mean.copy_(means.mean(0))

@@ -12,13 +12,15 @@ from tqdm import tqdm
 
 from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import DivergenceError
+from corrnet_lab.seeding import seed_all
 from corrnet_lab.training.batches import Pool, interleave
 from corrnet_lab.training.checkpoint import Checkpoint
-from corrnet_lab.training.compiler import Update, compile_step, compiling_pays
+from corrnet_lab.training.compiler import Update, can_be_replayed, compile_step, compiling_pays
 from corrnet_lab.training.cuda_graph import graphed
 from corrnet_lab.training.hardware import flushing_denormals, has_fast_bfloat16
 from corrnet_lab.training.network import Batch, Network, arrays_of, load_arrays
 from corrnet_lab.training.step import Step
+from corrnet_lab.training.watching import History, Watch, of_stage
 
 log = logging.getLogger(__name__)
 
@@ -38,49 +40,67 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """The mean loss of each epoch, and how the steps on the first pool really ran."""
+class Trained:
+    """Each epoch's `stage`, `loss` and any `val_loss`, and how the steps on the first pool really ran."""
 
-    losses: list[float]
+    history: History
+    best_epoch: int | None
     compiled: bool
     precision: str
 
 
 def train(
-    stages: Sequence[Network], pools: Sequence[Pool], schedule: Schedule, checkpoint: Checkpoint | None = None
-) -> Outcome:
-    """Train each network in place for `schedule.epochs`, on the device that holds it and the pools.
+    stages: Sequence[Network],
+    pools: Sequence[Pool],
+    schedule: Schedule,
+    checkpoint: Checkpoint | None = None,
+    watch: Watch | None = None,
+) -> Trained:
+    """Train each network in place for up to `schedule.epochs`, on the device that holds it and the pools.
 
     Most models have one stage. A later one first inherits from the one before it.
     """
-    state, losses = (checkpoint.restore() if checkpoint else None) or (None, [])
-    total, n_batches = schedule.epochs * len(stages), sum(pool.n_batches for pool in pools)
-    if losses:
-        log.info("Resuming after epoch %d of %d.", len(losses), total)
-    precision = _precision(schedule, pools[0].device)
-    with tqdm(total=total, initial=len(losses), unit="epoch", leave=False, **_bar_options()) as bar:
-        for stage in range(max(len(losses) - 1, 0) // schedule.epochs, len(stages)):
-            step = Step(stages[stage], schedule.optimizer, schedule.learning_rate)
+    watch = watch or Watch()
+    state, history = (checkpoint.restore() if checkpoint else None) or (None, [])
+    total, precision = schedule.epochs * len(stages), _precision(schedule, pools[0].device)
+    if history:
+        log.info("Resuming after epoch %d of %d.", len(history), total)
+    with tqdm(total=total, initial=len(history), unit="epoch", leave=False, **_bar_options()) as bar:
+        for stage in range(history[-1]["stage"] if history else 0, len(stages)):
+            step = Step(network := stages[stage], schedule.optimizer, schedule.learning_rate)
             if state is not None:
-                load_arrays(step, state)
-                state = None
+                load_arrays(step, state["step"])
+                watch.best, state = state["best"], None
             elif stage:
-                stages[stage].inherit(stages[stage - 1])
+                network.inherit(stages[stage - 1])
+            step.compilable &= not network.foreign or can_be_replayed(network, pools[0].first_batch())
             chosen = [_fastest_update(step, pool, schedule, precision) for pool in pools]
             updates = [_replayed(update, step, pool) for update, pool in zip(chosen, pools, strict=True)]
-            for epoch in range(len(losses), (stage + 1) * schedule.epochs):
-                # An epoch's order depends on the seed and its number alone, so a resumed fit repeats it.
-                batches = interleave(pools, np.random.default_rng([schedule.seed, epoch]))
-                if step.network.anneals:
-                    batches = _annealed(batches, step, schedule, epoch % schedule.epochs, n_batches)
-                losses.append(_run_epoch(step, updates, batches) / n_batches)
-                _check_divergence(step.network, losses, schedule)
+            while (done := len(of_stage(history, stage))) < schedule.epochs and not watch.stops(history, stage):
+                history.append({"stage": stage, "loss": _epoch(step, updates, pools, schedule, len(history), done)})
+                _check_divergence(network, history, schedule)
+                watch.after_epoch(network, pools[0], history)
                 if checkpoint and checkpoint.is_due():
-                    checkpoint.save(arrays_of(step), losses)
-                bar.set_postfix(loss=f"{losses[-1]:.4g}", refresh=False)
+                    checkpoint.save({"step": arrays_of(step), "best": watch.best}, history)
+                bar.set_postfix(loss=f"{history[-1]['loss']:.4g}", refresh=False)
                 bar.update()
+            best_epoch = watch.keep_best(network, history)
     compiled = chosen[0] is not step
-    return Outcome(losses, compiled, precision if compiled else "float32")
+    return Trained(history, best_epoch, compiled, precision if compiled else "float32")
+
+
+def _epoch(
+    step: Step, updates: list[Update], pools: Sequence[Pool], schedule: Schedule, number: int, in_stage: int
+) -> float:
+    """Its mean loss. All that it draws depends on the seed and its number alone, so a resumed fit repeats it."""
+    seed_all([schedule.seed, number])
+    batches, n_batches = (
+        interleave(pools, np.random.default_rng([schedule.seed, number])),
+        sum(pool.n_batches for pool in pools),
+    )
+    if step.network.anneals:
+        batches = _annealed(batches, step, schedule, in_stage, n_batches)
+    return _summed_loss(step, updates, batches) / n_batches
 
 
 def _annealed(
@@ -91,8 +111,7 @@ def _annealed(
         yield batch
 
 
-def _run_epoch(step: Step, updates: list[Update], batches: Iterable[tuple[int, Batch]]) -> float:
-    """The sum of the batches' losses."""
+def _summed_loss(step: Step, updates: list[Update], batches: Iterable[tuple[int, Batch]]) -> float:
     step.loss_total.zero_()
     try:
         with flushing_denormals():
@@ -131,10 +150,10 @@ def _replayed(update: Update, step: Step, pool: Pool) -> Update:
     return graphed(update, step, pool.first_batch()) if pool.device.type == "cuda" and step.compilable else update
 
 
-def _check_divergence(network: Network, losses: list[float], schedule: Schedule) -> None:
+def _check_divergence(network: Network, history: History, schedule: Schedule) -> None:
     largest = torch.stack([weight.detach().abs().max() for weight in network.parameters()]).max().item()
-    if not (math.isfinite(losses[-1]) and largest < RUNAWAY_WEIGHT):
+    if not (math.isfinite(loss := history[-1]["loss"]) and largest < RUNAWAY_WEIGHT):
         raise DivergenceError(
-            f"Training diverged in epoch {len(losses)} (loss {losses[-1]:.3g}, largest weight {largest:.3g}). "
+            f"Training diverged in epoch {len(history)} (loss {loss:.3g}, largest weight {largest:.3g}). "
             f"Lower learning_rate={schedule.learning_rate:g}, or the weights of the loss terms."
         )

@@ -23,6 +23,8 @@ class Network(nn.Module, ABC):
     plain_sgd: ClassVar[tuple[str, ...]] = ()
     # False for a loss whose shapes depend on the batch's values. It then never compiles.
     traceable: bool = True
+    # Whether it runs a user's code, which is first tried for what a replay would get wrong.
+    foreign: bool = False
     # Whether the learning rate falls in a straight line to 0 over the fit.
     anneals: ClassVar[bool] = False
     # Each update also takes this share of a weight, times the learning rate (Loshchilov and Hutter's decoupled decay).
@@ -55,9 +57,17 @@ class Network(nn.Module, ABC):
         """How much of a row's work compiling can save, counted in weights of a shallow autoencoder."""
         return n_weights(self)
 
+    def counters(self) -> list[dict[str, Any]]:
+        """The plain numbers that its modules hold, which only uncompiled code can change."""
+        return list(map(numbers_in, self.modules()))
+
     def inherit(self, earlier: Any) -> None:
         """Take over what the previous stage has learnt. Only a network of a later stage needs this."""
         raise NotImplementedError
+
+
+def numbers_in(holder: object) -> dict[str, Any]:
+    return {name: value for name, value in vars(holder).items() if isinstance(value, int | float)}
 
 
 def n_weights(module: nn.Module) -> int:

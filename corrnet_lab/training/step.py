@@ -20,7 +20,7 @@ class Step(nn.Module):
         self.rules = nn.ModuleList(
             OPTIMIZERS["sgd" if name in network.plain_sgd else optimizer](weight)
             for name, weight in network.named_parameters()
-            if not self.searches
+            if weight.requires_grad and not self.searches
         )
         like = next(network.parameters())
         self.learning_rate = nn.Buffer(like.new_tensor(learning_rate))
@@ -33,7 +33,7 @@ class Step(nn.Module):
         if self.searches:
             self._search(batch)
             return
-        weights: list[Tensor] = list(self.network.parameters())
+        weights: list[Tensor] = [weight for weight in self.network.parameters() if weight.requires_grad]
         for loss in self.network.losses(batch):
             gradients = torch.autograd.grad(loss, weights, allow_unused=True)
             with torch.no_grad():

@@ -1,6 +1,6 @@
 """What all cross-language datasets share."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -11,11 +11,12 @@ import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
-from corrnet_lab.data.dataset import Data, Split
+from corrnet_lab.data.dataset import Data, Dataset, Split
 from corrnet_lab.data.documents.labelled import Documents, Stories
 from corrnet_lab.data.documents.parallel import ENGLISH, LineFiles, ParallelText
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source, locate, sha256
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
 from corrnet_lab.text.corpus import Corpus
 
@@ -38,40 +39,32 @@ class Bilingual(Data):
     translated: Callable[[str], Corpus | None]
 
 
-@dataclass
-class CrossLanguage(ABC):
-    """Parallel text in English and `language`, and documents of four classes in each.
-
-    Args:
-        merge: How many adjacent sentence pairs form one bag.
-        max_words: The size of each language's vocabulary, taken from the parallel text alone.
-        max_pairs: Use only the first so many pairs, or None.
-        monolingual: Whether models also learn from the documents, without labels and without the test set.
-        parallel: Two line-aligned files, English first, in place of the dataset's own parallel text.
-        translations: A folder in which de_en.txt, say, has the German test documents in English.
-    """
+class CrossLanguage(Dataset):
+    """Parallel text in English and `language`, and documents of four classes in each."""
 
     gives: ClassVar[type[Data]] = Bilingual
     classes: ClassVar[list[str]]
     foreign_languages: ClassVar[tuple[str, ...]] = FOREIGN_LANGUAGES
     grading_only: ClassVar[tuple[str, ...]] = ("translations",)
 
-    language: str = "de"
-    merge: int = 5
-    max_words: int = 20_000
-    max_pairs: int | None = None
-    monolingual: bool = False
-    parallel: list[str] | None = None
-    translations: str | None = None
+    language: str = setting(
+        "de", "The one beside English.", list(FOREIGN_LANGUAGES), config="${oc.select:direction.language,de}"
+    )
+    merge: int = setting(5, "How many adjacent sentence pairs form one bag.", checks.integer(1))
+    max_words: int = setting(
+        20_000, "The size of each language's vocabulary, from the parallel text alone.", checks.integer(2)
+    )
+    max_pairs: int | None = setting(None, "Use only the first so many pairs.", checks.integer(2, None))
+    monolingual: bool = setting(False, "Whether models also learn from the documents, without labels or the test set.")
+    parallel: list[str] | None = setting(None, "Two line-aligned files, English first, in place of the parallel text.")
+    translations: str | None = setting(
+        None, "A folder in which de_en.txt, say, has the German test documents in English."
+    )
 
     def __post_init__(self) -> None:
-        checks.one_of("language", self.language, *FOREIGN_LANGUAGES)
+        super().__post_init__()
         if self.language not in self.foreign_languages:
             raise LanguageMissingError(f"{type(self).__name__} has no documents in {self.language!r}.")
-        checks.integer("merge", self.merge, 1)
-        checks.integer("max_words", self.max_words, 2)
-        checks.integer("max_pairs", self.max_pairs, 2, None)
-        checks.one_of("monolingual", self.monolingual, True, False)
         self.languages = [ENGLISH, self.language]
         self.text = self.own_text() if self.parallel is None else self._users_text(self.parallel)
 

@@ -8,7 +8,6 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import ClassVar
@@ -19,6 +18,7 @@ from corrnet_lab.data.documents.labelled import Stories, Story
 from corrnet_lab.data.documents.parallel import ENGLISH, ParallelText, europarl_v7
 from corrnet_lab.data.reading import parse_xml, text_of
 from corrnet_lab.data.sources import digest_of, locate
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 
 log = logging.getLogger(__name__)
@@ -29,13 +29,13 @@ NAMES = {"en": "english", "de": "german", "fr": "french", "es": "spanish"}
 MAX_BROKEN_SHARE = 0.01
 
 
-@dataclass
 class UsersCopy(CrossLanguage):
     """Europarl v7, and the documents under `folder`, which may lie in CORRNET_DATA."""
 
     classes: ClassVar[list[str]] = TOPICS
 
-    folder: str = "."
+    max_words: int = setting(40_000)
+    folder: str = setting("reuters", "Where your copy is. It may lie in CORRNET_DATA.")
 
     def own_text(self) -> ParallelText:
         return europarl_v7(self.language)
@@ -50,19 +50,18 @@ class UsersCopy(CrossLanguage):
         return locate("folder", Path(str(self.folder), inside))
 
 
-@dataclass
 class Reuters(UsersCopy):
-    """NewsML files, loose or zipped, under rcv1/ and RCV2_Multilingual_Corpus/LANGUAGE/.
+    """Europarl v7, and your copy of Reuters RCV1 and RCV2.
 
+    It reads NewsML files, loose or zipped, under rcv1/ and RCV2_Multilingual_Corpus/LANGUAGE/.
     A fixed sample of `max_stories` files is read per language. A story is labelled if it has exactly one of
     the four top-level topics.
     """
 
-    max_stories: int = 20_000
+    max_stories: int = setting(20_000, "The files that are read for each language.", checks.integer(10))
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        checks.integer("max_stories", self.max_stories, 10)
         self.files = cache(self._sample)
 
     def _sample(self, language: str) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from corrnet_lab.data.documents.labelled import Stories, Story
 from corrnet_lab.data.documents.reuters import NAMES, TOPICS, UsersCopy
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import sha256
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 
 _MLDOC_LINE = re.compile(rf'"?(?P<topic>{"|".join(TOPICS)})"?[\s,;]+(?:"(?P<quoted>.+)"|(?P<text>.+))', re.IGNORECASE)
@@ -29,7 +30,10 @@ class KlementievFolders(_TextFiles):
     `folder` has train/EN1000/C/ and the like for each size and class, and test/en/C/ and the like.
     """
 
+    cli_name = "klementiev"
     foreign_languages = ("de",)
+
+    folder: str = setting("rcv-from-binod")
 
     def files(self, language: str) -> dict[str, Path]:
         train, test = self._located("train"), self._located(f"test/{language}")
@@ -58,6 +62,10 @@ class MLDoc(_TextFiles):
 
     Its classes are balanced, unlike the paper's, so its scores count as a stand-in's.
     """
+
+    cli_name = "mldoc"
+
+    folder: str = setting("mldoc")
 
     def files(self, language: str) -> dict[str, Path]:
         test, name = self._located(f"{NAMES[language]}.test"), NAMES[language]

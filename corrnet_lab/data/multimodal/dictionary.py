@@ -1,5 +1,4 @@
 from collections.abc import Container
-from dataclasses import dataclass
 from itertools import islice
 from typing import ClassVar
 
@@ -13,23 +12,19 @@ from corrnet_lab.data.needs import build_derived
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 
 # The CorrNet paper has 36,000 German pairs. The smaller Italian and Russian vocabularies allow fewer.
 N_PAIRS = {"de": 36_000, "it": 15_000, "ru": 12_000}
 
 
-@dataclass
 class Dictionary(RatedWords):
     """The first `n_pairs` usable pairs of a MUSE dictionary (Conneau et al. 2018), commonest English words first."""
 
     gives: ClassVar[type[Data]] = Lexicon
 
-    n_pairs: int | str = AUTO
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        checks.integer("n_pairs", self.n_pairs, 2, AUTO)
+    n_pairs: int | str = setting(AUTO, "Training pairs.", checks.integer(2, AUTO))
 
     def prerequisites(self) -> list[Source | Derived]:
         return [dictionary_source(self.language), *self.derived_vectors(), *self.excluded_sources()]

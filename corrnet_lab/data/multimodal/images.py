@@ -2,37 +2,28 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
+from corrnet_lab.data.dataset import Dataset
 from corrnet_lab.data.multimodal.extraction import features_of, photo
 from corrnet_lab.data.reading import finite_table, read_arrays
 from corrnet_lab.data.sources import digest_of, sha256
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 
 PICTURES = (".jpg", ".jpeg", ".png")
 OFFICIAL_TRAINING_FILE = "train*avgpool.npy"
 
 
-@dataclass
-class WithImages:
-    """A dataset whose third view is images.
+class WithImages(Dataset):
+    """A dataset whose third view is images."""
 
-    Args:
-        image_size: How many principal components of the training images are kept.
-        shuffle_images: Give each item another one's image, as a control.
-    """
-
-    image_size: int = 50
-    shuffle_images: bool = False
-
-    def check_images(self) -> None:
-        checks.integer("image_size", self.image_size, 1)
-        checks.one_of("shuffle_images", self.shuffle_images, True, False)
+    image_size: int = setting(50, "How many principal components of the training images are kept.", checks.integer(1))
+    shuffle_images: bool = setting(False, "Give each item another one's image, as a control.")
 
     def image_view(self, features: Callable[[], np.ndarray], identity: object) -> np.ndarray:
         """`features` gives the training images, and is called once for each `identity`."""

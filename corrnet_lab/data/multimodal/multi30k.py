@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from itertools import chain, compress
 from typing import Any, ClassVar
@@ -17,6 +16,7 @@ from corrnet_lab.data.needs import build_derived
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source, locate
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.vectors import WordVectors
@@ -28,35 +28,35 @@ MIN_WORD_COUNT = 2
 MIN_COVERAGE = 0.8
 
 
-@dataclass
 class Multi30k(WithImages, WithVectors):
     """Descriptions of Flickr photos (Elliott et al. 2016). Only training images need features.
 
-    Args:
-        task: 1 has one description of each photo, and its translation. 2 has five in each language, written
-            independently; the n-th of one language is paired with the n-th of the other.
-        text: "vectors" makes a sentence the mean of its word vectors. "tokens" gives a `Corpus`.
-        images: "flickr8k" for the derived features of a quarter of the photos, a file or folder of your own, or
-            None for no images. Whatever the model, training uses only the photos that have features.
-        network: The timm model for a folder of pictures.
-        pairings: In task 2, with how many of its photo's descriptions in the other language each one trains.
+    Task 1 has one description of each photo, and its translation. Task 2 has five in each language, written
+    independently; the n-th of one language is paired with the n-th of the other. Whatever the model, training uses only
+    the photos that have features.
     """
 
+    cli_name = "multi30k"
     gives: ClassVar[type[Data]] = Matching
 
-    task: int = 1
-    text: str = "vectors"
-    images: str | None = SUBSET
-    network: str = NETWORK
-    pairings: int = 1
+    language: str = setting("de", valid=["de", "fr"])
+    image_size: int = setting(300)
+    task: int = setting(1, "1 for translations, or 2 for independent descriptions.", checks.integer(1, maximum=2))
+    text: str = setting(
+        "vectors", "Whether a sentence is the mean of its word vectors, or tokens in a Corpus.", ["vectors", "tokens"]
+    )
+    images: str | None = setting(
+        SUBSET, '"flickr8k" for the features of a quarter of the photos, your own file or folder, or None.'
+    )
+    network: str = setting(NETWORK, "The timm model for a folder of pictures.")
+    pairings: int = setting(
+        1, "In task 2, with how many descriptions in the other language each one trains.", checks.integer(1, maximum=5)
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.check_images()
-        checks.one_of("task", self.task, 1, 2)
-        checks.one_of("language", self.language, *["de", "fr"][: 3 - self.task])
-        checks.integer("pairings", self.pairings, 1, maximum=5 if self.task == 2 else 1)
-        checks.one_of("text", self.text, "vectors", "tokens")
+        checks.one_of(*["de", "fr"][: 3 - self.task]).require("language", self.language)
+        checks.integer(1, maximum=5 if self.task == 2 else 1).require("pairings", self.pairings)
         if (self.language, self.text, self.vectors) == ("fr", "vectors", None):
             raise CorrNetLabError("There are no French vectors. Set dataset.vectors, or dataset.text=tokens.")
         self.image_checksum = cache(lambda: self._features().checksum())
@@ -81,17 +81,21 @@ class Multi30k(WithImages, WithVectors):
         rounds = range(len(texts["train"][0]))
         pictured, images = self._images(len(texts["train"][0][0]))
         train = [
-            Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in own)) for own in texts["train"]
+            Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in language))
+            for language in texts["train"]
         ]
-        held_out = [[_tokenized([own[n] for own in texts[split]]) for n in rounds] for split in SPLITS[1:]]
+        held_out = [[_tokenized([language[n] for language in texts[split]]) for n in rounds] for split in SPLITS[1:]]
         views: list[Any] = [corpus.frequent(min_count=MIN_WORD_COUNT) for corpus in train]
         if self.text == "vectors":
             vectors = [self._vectors(view, train[view], chain.from_iterable(held_out)) for view in (0, 1)]
 
             def means(corpora: list[Corpus]) -> list[Any]:
-                return [own.means(corpus) for own, corpus in zip(vectors, corpora, strict=True)]
+                return [lexicon.means(corpus) for lexicon, corpus in zip(vectors, corpora, strict=True)]
 
-            views, held_out = means(train), [[Pairs(means(each.views), each.texts) for each in own] for own in held_out]
+            views, held_out = (
+                means(train),
+                [[Pairs(means(each.views), each.texts) for each in pairs] for pairs in held_out],
+            )
         note = f"Every row trains on the same {pictured.sum():,} of {len(pictured):,} photos, those that have features."
         return Matching(
             Split(self._in_all_pairings(views + [np.tile(view, (len(rounds), 1)) for view in images], pictured.sum())),
@@ -117,7 +121,8 @@ class Multi30k(WithImages, WithVectors):
         moved = np.concatenate([np.roll(rows, turn * n_photos) for turn in range(self.pairings)])
         orders = [moved if view == 1 else np.tile(rows, self.pairings) for view in range(len(views))]
         return [
-            own.take(order) if isinstance(own, Corpus) else own[order] for own, order in zip(views, orders, strict=True)
+            view.take(order) if isinstance(view, Corpus) else view[order]
+            for view, order in zip(views, orders, strict=True)
         ]
 
     def _images(self, count: int) -> tuple[np.ndarray, list[np.ndarray]]:

@@ -1,15 +1,14 @@
 """People's ratings of similarity, and keeping their words out of training."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from corrnet_lab import checks
 from corrnet_lab.data.multimodal.vectors import WithVectors
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source
+from corrnet_lab.declaring import setting
 from corrnet_lab.text.tokens import folded, words_of
 
 SIMLEX_NAMES = {"en": "english", "de": "german", "it": "italian", "ru": "russian"}
@@ -59,20 +58,13 @@ def bigram_source() -> Source:
     return pinned("Mitchell and Lapata", "words/mitchell_lapata/*")
 
 
-@dataclass
 class RatedWords(WithVectors):
-    """Word pairs whose models can be graded on the ratings.
+    """Word pairs whose models can be graded on the ratings."""
 
-    Args:
-        without_simlex: Leave out of training every pair in which a SimLex word occurs, in either language.
-    """
-
-    without_simlex: bool = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        checks.one_of("language", self.language, "de", "it", "ru")
-        checks.one_of("without_simlex", self.without_simlex, True, False)
+    language: str = setting("de", valid=["de", "it", "ru"])
+    without_simlex: bool = setting(
+        False, "Leave out of training every pair that has a SimLex word, in either language."
+    )
 
     def task_sources(self) -> list[Source]:
         return [bigram_source(), *map(simlex_source, self.languages)]
@@ -86,7 +78,7 @@ class RatedWords(WithVectors):
 
     def may_train_on(self, texts: list[list[str]]) -> np.ndarray:
         allowed = np.ones(len(texts[0]), bool)
-        for language, own in zip(self.languages, texts, strict=True):
+        for language, entries in zip(self.languages, texts, strict=True):
             rated = words_in(simlex(language)) if self.without_simlex else set()
-            allowed &= [rated.isdisjoint([folded(text), *words_of(text)]) for text in own]
+            allowed &= [rated.isdisjoint([folded(text), *words_of(text)]) for text in entries]
         return allowed

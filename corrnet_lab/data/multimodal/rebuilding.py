@@ -22,7 +22,7 @@ from corrnet_lab.data.multimodal.images import pictures_under
 from corrnet_lab.data.multimodal.ratings import bigram_ratings, bigram_source, simlex, simlex_source, words_in
 from corrnet_lab.data.multimodal.symbols import Emoji, Mulberry, Symbols
 from corrnet_lab.data.pinned import pinned
-from corrnet_lab.data.sources import Source, cache_folder, find, sole_writer
+from corrnet_lab.data.sources import Source, cache_folder, cache_lock, find
 from corrnet_lab.data.unpacking import copy_folder
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import atomic_file
@@ -65,7 +65,7 @@ def derivation(name: str) -> Derivation:
 def rebuild(name: str, replace: bool = True) -> Path:
     """Write a derived file to the cache. Of several processes that do not `replace` it, only one builds it."""
     (steps := derivation(name)).check()
-    with sole_writer(name):
+    with cache_lock(name):
         if not replace and (found := find(DERIVED[name])):
             return found
         log.warning("Building %s.", name)
@@ -110,22 +110,22 @@ def _archive(name: str) -> Source:
 
 def _vectors(language: str) -> dict[str, np.ndarray]:
     """Of the words that any dataset or task needs. Only a rated word may have one that it borrows from another."""
-    rows, own, table = _spacy_vectors(language)
+    rows, unshared, table = _spacy_vectors(language)
     rated = words_in(simlex(language) + (bigram_ratings() if language == "en" else []))
     wanted = {
         word for kind in (Mulberry, Emoji) for each in kind.concepts() for word in words_of(each.labels[language])
     }
     for foreign in _partners(language):
-        known = [own if name == language else _spacy_vectors(name)[1] for name in ("en", foreign)]
+        known = [unshared if name == language else _spacy_vectors(name)[1] for name in ("en", foreign)]
         pairs = usable_pairs(read_dictionary(foreign), list(known), N_PAIRS[foreign])
         wanted |= {pair[language != "en"] for pair in pairs}
     if language in DESCRIBED_LANGUAGES:
         lists = chain.from_iterable(multi30k.descriptions(2, split, language) for split in multi30k.SPLITS)
         counts = Counter(chain.from_iterable(map(words_of, chain.from_iterable(lists))))
         wanted |= {word for word, count in counts.items() if count > 1 or language == "en"}
-    words = sorted(wanted & own | rated & rows.keys())
+    words = sorted(wanted & unshared | rated & rows.keys())
     vectors = table[[rows[word] for word in words]].astype(np.float16)
-    return {"words": np.array(words), "vectors": vectors, "own_vector": np.array([word in own for word in words])}
+    return {"words": np.array(words), "vectors": vectors, "own_vector": np.array([word in unshared for word in words])}
 
 
 def _spacy_vectors(language: str) -> tuple[dict[str, int], set[str], np.ndarray]:

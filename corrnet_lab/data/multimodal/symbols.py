@@ -80,7 +80,7 @@ class Symbols(WordImageWord):
 
 
 class Mulberry(Symbols):
-    """Steve Lee's Mulberry Symbols, with the labels of the Cboard app. Most of those are machine-translated."""
+    """Stand-in for wiw: Steve Lee's Mulberry Symbols, with the Cboard app's labels, most of them machine-translated."""
 
     name = "mulberry"
 
@@ -99,7 +99,7 @@ class Mulberry(Symbols):
 
 
 class Emoji(Symbols):
-    """Noto's emoji, with their names from Unicode's CLDR 41."""
+    """Stand-in for wiw: Noto's emoji, with their names from Unicode's CLDR 41."""
 
     name = "emoji"
 
@@ -113,9 +113,11 @@ class Emoji(Symbols):
         }
         concepts = []
         for emoji in names["en"]:
-            if all(emoji in own for own in names.values()):
+            if all(emoji in in_language for in_language in names.values()):
                 name = "u" + "_".join(f"{ord(point):04x}" for point in emoji if point != "\ufe0f")
                 concepts.append(
-                    Concept(name, f"emoji_{name}.png", {key: own[emoji] for key, own in names.items()}, None)
+                    Concept(
+                        name, f"emoji_{name}.png", {key: in_language[emoji] for key, in_language in names.items()}, None
+                    )
                 )
         return concepts

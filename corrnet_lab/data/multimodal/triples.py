@@ -1,10 +1,9 @@
 """What WIW and its stand-ins share: a word, its translation and an image of both."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import compress
 from typing import ClassVar, NamedTuple
 
@@ -37,13 +36,8 @@ def split_by_position(count: int) -> np.ndarray:
     return np.searchsorted(ends, np.arange(count), side="right")
 
 
-@dataclass
-class WordImageWord(WithImages, RatedWords, ABC):
+class WordImageWord(WithImages, RatedWords):
     gives: ClassVar[type[Data]] = Triples
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.check_images()
 
     @abstractmethod
     def entries(self) -> Entries: ...
@@ -65,7 +59,7 @@ class WordImageWord(WithImages, RatedWords, ABC):
             raise CorrNetLabError(f"Only {len(train)} entries are usable, too few to train, validate and test.")
 
         def pairs(chosen: np.ndarray) -> list[Pairs]:
-            texts = [list(compress(own, chosen)) for own in entries.texts]
+            texts = [list(compress(in_language, chosen)) for in_language in entries.texts]
             return [Pairs([view[chosen] for view in entries.views[:2]], texts)]
 
         identity = [self.own_checksums(), self.language, np.flatnonzero(train).tolist()]

@@ -1,34 +1,27 @@
 """The word vectors of a dataset."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
-from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
+from corrnet_lab.data.dataset import Dataset
 from corrnet_lab.data.derived import Derived
 from corrnet_lab.data.embeddings import read_vectors
 from corrnet_lab.data.sources import locate, sha256
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.vectors import WordVectors
 
 
-@dataclass
-class WithVectors:
-    """A dataset whose texts become vectors.
+class WithVectors(Dataset):
+    """A dataset whose texts become vectors."""
 
-    Args:
-        language: The one beside English.
-        vectors: Two files, English first, in place of the derived ones. `read_vectors` names the formats.
-        unit_length: Whether each word vector is first scaled to length 1.
-    """
-
-    language: str = "de"
-    vectors: list[str] | None = None
-    unit_length: bool = True
+    language: str = setting("de", "The one beside English.")
+    vectors: list[str] | None = setting(None, "Two files of word vectors, English first, in place of the derived ones.")
+    unit_length: bool = setting(True, "Whether each word vector is first scaled to length 1.")
 
     def __post_init__(self) -> None:
-        checks.one_of("unit_length", self.unit_length, True, False)
+        super().__post_init__()
         if self.vectors is not None and not (isinstance(self.vectors, list) and len(self.vectors) == 2):
             raise CorrNetLabError(f"vectors={self.vectors!r} is not valid. Use two files, such as [en.vec,de.vec].")
         self.languages = ["en", self.language]

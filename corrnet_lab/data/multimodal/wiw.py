@@ -1,5 +1,4 @@
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from corrnet_lab.data.multimodal.triples import Entries, WordImageWord, split_by
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import finite_table
 from corrnet_lab.data.sources import Source, locate, sha256
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.tokens import folded
 from corrnet_lab.text.vectors import WordVectors
@@ -19,24 +19,21 @@ GROUPS = ("train", "val", "test")
 SAME_SPACE_COSINE = 0.99
 
 
-@dataclass
 class WIW(WordImageWord):
     """Word Image Word (Rotman, Vulic and Reichart 2018), with the authors' vectors and image features.
 
     Their files leave the SimLex words out, so `task=simlex` also needs `vectors`: those that the files were made from.
-
-    Args:
-        file: An HDF5 file of your own, whole or already split, in place of the download.
     """
 
-    file: str | None = None
+    image_size: int = setting(300)
+    file: str | None = setting(None, "An HDF5 file of your own, whole or already split, in place of the download.")
 
     def prerequisites(self) -> list[Source]:
         return [*([self._source()] if self.file is None else []), *self.excluded_sources()]
 
     def own_checksums(self) -> dict[str, str]:
-        own = {"WIW": self._source().digest if self.file is None else sha256(locate("file", self.file))}
-        return own | (self.vector_checksums() if self.vectors else {})
+        of_file = {"WIW": self._source().digest if self.file is None else sha256(locate("file", self.file))}
+        return of_file | (self.vector_checksums() if self.vectors else {})
 
     def entries(self) -> Entries:
         def read() -> dict[str, Any]:
@@ -53,10 +50,10 @@ class WIW(WordImageWord):
             raise CorrNetLabError(
                 "WIW has no vectors for rated words. Set dataset.vectors to those that it was made from."
             )
-        own = WordVectors(list(map(folded, entries.texts[view])), entries.views[view]).unit_length()
-        given = self.read(view, own.words).unit_length()
-        same_size = own.matrix.shape[1] == given.matrix.shape[1]
-        if not (same_size and np.median((own.of_words(given.words) * given.matrix).sum(1)) > SAME_SPACE_COSINE):
+        stored = WordVectors(list(map(folded, entries.texts[view])), entries.views[view]).unit_length()
+        given = self.read(view, stored.words).unit_length()
+        same_size = stored.matrix.shape[1] == given.matrix.shape[1]
+        if not (same_size and np.median((stored.of_words(given.words) * given.matrix).sum(1)) > SAME_SPACE_COSINE):
             raise CorrNetLabError(f"'{self.vectors[view]}' gives WIW's words other vectors than WIW does.")
         return self.read(view, words)
 
@@ -81,4 +78,6 @@ def read_wiw(path: Path, language: str) -> Entries:
     except (OSError, KeyError, TypeError, ValueError) as error:
         raise CorrNetLabError(f"'{path}' is not a WIW file for en-{language}: {error}") from error
     splits = np.repeat(range(3), sizes) if len(sizes) == 3 else split_by_position(sizes[0])
-    return Entries([list(map(str, own)) for own in texts], [finite_table(view, path) for view in views], splits, [])
+    return Entries(
+        [list(map(str, in_language)) for in_language in texts], [finite_table(view, path) for view in views], splits, []
+    )

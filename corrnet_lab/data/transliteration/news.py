@@ -1,35 +1,31 @@
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 
-from corrnet_lab.data.dataset import Data
+from corrnet_lab.data.dataset import Data, Dataset
 from corrnet_lab.data.sources import locate, sha256
 from corrnet_lab.data.transliteration.files import read_labelled_pairs, read_names
 from corrnet_lab.data.transliteration.pairs import Labelled, Pair, WordPairs, with_look_alikes
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 
 # With this many, a fifth of the pairs are true, about as in the NEWS 2010 test.
 N_MISMATCHES = 4
 
 
-@dataclass
-class NEWS:
+class NEWS(Dataset):
     """The paper's transliteration data, for those who hold it. The files may lie in CORRNET_DATA.
 
-    Args:
-        train: NEWS XML.
-        tuning: A table of labelled pairs, or NEWS XML. Where it has true pairs only, as the task's seed set
-            does, false ones are made by mismatching those. Pairs that the test has too are dropped.
-        test: A table of labelled pairs.
+    Where `tuning` has true pairs only, as the task's seed set does, false ones are made by mismatching those. Pairs that
+    the test has too are dropped.
     """
 
     gives: ClassVar[type[Data]] = WordPairs
 
-    train: str
-    tuning: str
-    test: str
+    train: str = setting("news/train.xml", "NEWS XML.")
+    tuning: str = setting("news/seed.xml", "A table of labelled pairs, or NEWS XML.")
+    test: str = setting("news/test.tsv", "A table of labelled pairs.")
 
     def checksums(self) -> dict[str, str]:
         return {name: sha256(path) for name, path in self._files().items()}

@@ -1,21 +1,20 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice, product
 from pathlib import Path
 from typing import Any, ClassVar
 
 from rapidfuzz.distance import Levenshtein
 
-from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
-from corrnet_lab.data.dataset import Data
+from corrnet_lab.data.dataset import Data, Dataset
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source
 from corrnet_lab.data.transliteration.files import read_names
 from corrnet_lab.data.transliteration.pairs import Labelled, Pair, WordPairs, with_look_alikes
+from corrnet_lab.declaring import setting
 from corrnet_lab.text.tokens import english_words, hindi_words
 
 N_TITLES = 1000
@@ -23,20 +22,20 @@ N_TITLES = 1000
 MAX_FALSE_SIMILARITY = 0.4
 
 
-@dataclass
-class WikiTitles:
+class WikiTitles(Dataset):
     """The open stand-in for the NEWS 2010 mining test: word pairs from linked Wikipedia titles.
 
     Dakshina's attested spellings (Roark et al. 2020) give the labels, and titles with a doubtful pair are left
     out. `train` is "news2012" or "dakshina", less every pair that shares a word with the test or tuning titles.
     """
 
+    cli_name = "wikititles"
     gives: ClassVar[type[Data]] = WordPairs
 
-    train: str = "news2012"
+    train: str = setting("news2012", "Where the training pairs come from.", ["news2012", "dakshina"])
 
     def __post_init__(self) -> None:
-        checks.one_of("train", self.train, "news2012", "dakshina")
+        super().__post_init__()
         self.titles = pinned("Wikipedia titles", "translit/wikititles/*")
         self.lexicon = pinned("Dakshina", "translit/dakshina/*")
         self.names = pinned("NEWS 2012", "translit/news2012/*") if self.train == "news2012" else self.lexicon

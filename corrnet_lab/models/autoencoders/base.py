@@ -1,19 +1,17 @@
 """What CorrNet and its relatives share: one code for all views, from which each is decoded."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 
-from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
-from corrnet_lab.models.autoencoders.network import ACTIVATIONS
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.views import check_paired
 from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
@@ -25,7 +23,6 @@ STANDARDIZED_RECIPE = {"tied": False, "optimizer": "adam"}
 LEARNING_RATES = {"sgd": 0.01, "rmsprop": 0.01, "adam": 0.003, "adagrad": 0.05}
 
 
-@settings
 class SharedCodeAutoencoder(NeuralModel):
     """Batches of unpaired rows are autoencoded, shuffled in among the paired ones (section 2.3).
 
@@ -33,41 +30,29 @@ class SharedCodeAutoencoder(NeuralModel):
     the batch, and the squared error is halved. It departs from both in standardising real-valued views,
     which get a linear decoder, and in leaving each epoch's incomplete last batch out.
 
-    Args:
-        n_components: Units of the shared layer.
-        loss: "squared_error" or "cross_entropy". "auto" is the latter for a binary view.
-        standardize: Whether to standardise the views and decode linearly, or else to take them as they
-            are and decode through a sigmoid. "auto" standardises a view unless it fills [0, 1].
-        tied: Whether each decoder is its encoder, transposed.
-        activation: "sigmoid", "tanh" or "identity".
-        output_bias: Whether the decoders start at "zeros", as the authors' do, or at the columns' "means". The
-            latter spares a sparse view the epochs in which all weights learn only that most columns are 0.
-
-    For `tied`, `optimizer` and `learning_rate`, "auto" is the authors' recipe unless a view is
-    standardised. The remaining settings are those of `NeuralModel`.
+    For `tied`, `optimizer` and `learning_rate`, "auto" is the authors' recipe unless a view is standardised.
+    output_bias="means" spares a sparse view the epochs in which all weights learn only that most columns are 0.
     """
 
     uses_unpaired = True
     has_word_vectors = True
     centred = False
+    has_own_decoders = True
 
-    n_components: int = 50
-    _: KW_ONLY
-    loss: str = AUTO
-    standardize: bool | str = AUTO
-    tied: bool | str = AUTO
-    activation: str = "sigmoid"
-    output_bias: str = "zeros"
-    epochs: int | str = AUTO
-    batch_size: int | str = 100
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.one_of("loss", self.loss, AUTO, "squared_error", "cross_entropy")
-        checks.one_of("standardize", self.standardize, AUTO, True, False)
-        checks.one_of("tied", self.tied, AUTO, True, False)
-        checks.one_of("activation", self.activation, *ACTIVATIONS)
-        checks.one_of("output_bias", self.output_bias, "zeros", "means")
+    batch_size: int | str = setting(100)
+    loss: str = setting(
+        AUTO, '"auto" is the cross-entropy for a binary view.', [AUTO, "squared_error", "cross_entropy"]
+    )
+    standardize: bool | str = setting(
+        AUTO,
+        'Standardise and decode linearly, or else through a sigmoid. "auto" does unless a view fills [0, 1].',
+        [AUTO, True, False],
+    )
+    tied: bool | str = setting(AUTO, "Whether each decoder is its encoder, transposed.", [AUTO, True, False])
+    activation: str = setting("sigmoid", "That of the shared layer.", ["sigmoid", "tanh", "identity"])
+    output_bias: str = setting(
+        "zeros", "Whether the decoders start at 0, as the authors' do, or at the columns' means.", ["zeros", "means"]
+    )
 
     def reconstruct(self, views: Any) -> list[np.ndarray]:
         """All views in their own units, decoded from the code of those views that are not None."""

@@ -1,19 +1,18 @@
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from itertools import accumulate
 from typing import Any
 
 import torch
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.autoencoders.corrnet import CorrNet
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.training.batches import Pool
 
 
-@settings
 class BridgeCorrNet(CorrNet):
     """CorrNet for any number of views that meet only through one of them (Rajendran et al. 2016).
 
@@ -22,21 +21,12 @@ class BridgeCorrNet(CorrNet):
 
     The other views need not describe the same items. If they do not, the pivot holds the partners of the first
     view's rows, then those of the second's, and so on.
-
-    Args:
-        pivot: The index of the bridging view. The last, by default.
-
-    The remaining settings are those of `CorrNet`.
     """
 
+    cli_name = "bridge_corrnet"
     n_fit_views = None
 
-    _: KW_ONLY
-    pivot: int = -1
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("pivot", self.pivot, -1)
+    pivot: int = setting(-1, "The index of the bridging view. -1 is the last.", checks.integer(-1))
 
     def _check_rows(self, views: Any, matrices: list[Matrix]) -> None:
         if self.pivot >= len(views):
@@ -63,6 +53,6 @@ class BridgeCorrNet(CorrNet):
         counts = [data.views[view].shape[0] for view in others]
         pools = []
         for view, count, end in zip(others, counts, accumulate(counts), strict=True):
-            own = partners if partners.shape[0] == count else partners[end - count : end]
-            pools.append(self._pool({view: data.views[view], pivot: own}, device))
+            pivot_rows = partners if partners.shape[0] == count else partners[end - count : end]
+            pools.append(self._pool({view: data.views[view], pivot: pivot_rows}, device))
         return pools + self._unpaired_pools(data, device)

@@ -1,16 +1,15 @@
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from typing import Any
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.autoencoders.base import SharedCodeAutoencoder
 from corrnet_lab.models.autoencoders.network import TERMS, CorrNetNetwork, trained_roles
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.training.network import Network
 
 
-@settings
 class CorrNet(SharedCodeAutoencoder):
     """Correlational neural network (Chandar, Khapra, Larochelle and Ravindran 2016, section 2).
 
@@ -18,32 +17,30 @@ class CorrNet(SharedCodeAutoencoder):
 
         L(z, g(h(z))) + L(z, g(h(x))) + L(z, g(h(y))) - corr_weight * corr(h(X), h(Y)),
 
-    where corr sums Pearson's correlation over the hidden units, within each batch.
-
-    Args:
-        corr_weight: The paper's lambda.
-        terms: Any of section 5.6's terms. L1 to L3 are the three above and L4 is the correlation;
-            L5 is y from x, L6 x from y, L7 x from x, and L8 y from y.
-        correlate: Whether corr sees the units "after" their activation, as in section 2, or "before" it,
-            as in the authors' code for bags of words.
+    where corr sums Pearson's correlation over the hidden units, within each batch. These are the terms L1 to L4 of
+    section 5.6. L5 is y from x, L6 x from y, L7 x from x, and L8 y from y.
 
     An encoder or a decoder that no term trains is refused when it is used.
-    `SharedCodeAutoencoder` has the other settings, and the departures from the paper.
+    `SharedCodeAutoencoder` has the departures from the paper.
 
     Attributes:
         autoencoded_views_: Those that had unpaired rows, which train a view's encoder and decoder whatever the terms.
     """
 
-    corr_weight: float = 2.0
-    _: KW_ONLY
-    terms: Sequence[str] = ("L1", "L2", "L3", "L4")
-    correlate: str = "after"
+    cli_name = "corrnet"
+    positional = ("n_components", "corr_weight")
 
-    def check_params(self) -> None:
-        super().check_params()
-        checks.non_negative("corr_weight", self.corr_weight)
-        checks.subset("terms", self.terms, TERMS)
-        checks.one_of("correlate", self.correlate, "after", "before")
+    corr_weight: float = setting(
+        2.0, "The paper's lambda: the weight of the correlation.", checks.number(0), search=(0.1, 20.0)
+    )
+    terms: Sequence[str] = setting(
+        ("L1", "L2", "L3", "L4"), "The terms of the loss, as in section 5.6.", checks.subset(TERMS)
+    )
+    correlate: str = setting(
+        "after",
+        "Correlate the units after their activation, or before it, as the authors' code for words does.",
+        ["after", "before"],
+    )
 
     def check_rebuilds(self) -> None:
         if untrained := self._untrained()[1]:

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from typing import Any
 
 import torch
@@ -7,9 +6,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.models.autoencoders.corrnet import CorrNet
 from corrnet_lab.models.autoencoders.network import CorrNetNetwork, ViewLayers, side_by_side
-from corrnet_lab.models.base import settings
 from corrnet_lab.training.network import Network, n_weights
 
 AUTO_LEARNING_RATE = 0.003
@@ -17,7 +16,6 @@ AUTO_LEARNING_RATE = 0.003
 WIDE_WORK = 0.25
 
 
-@settings
 class DeepCorrNet(CorrNet):
     """CorrNet with further layers, stacked as in section 3 of Chandar et al. (2016).
 
@@ -27,14 +25,10 @@ class DeepCorrNet(CorrNet):
     wide stages: here it is `corr_weight * n_components / width`, so that the term keeps its size.
     """
 
+    cli_name = "deep_corrnet"
     has_word_vectors = False
 
-    _: KW_ONLY
-    hidden: Sequence[int] = (500,)
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.widths("hidden", self.hidden)
+    hidden: Sequence[int] = setting((500,), "The widths of the layers below the shared one.", checks.widths())
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         rate = float(self._chosen("learning_rate", AUTO_LEARNING_RATE))

@@ -13,7 +13,6 @@ class MAE(SharedCodeAutoencoder):
 
     It has CorrNet's layers and no correlation term. Each batch gives three updates, one for each error:
     both views rebuilt from x, then from y, then from both. Unlike Ngiam's, it is not pretrained.
-    The settings are those of `SharedCodeAutoencoder`.
     """
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:

@@ -58,9 +58,9 @@ class Bags:
 def shared_stems(vocabularies: Sequence[Sequence[str]]) -> list[tuple[Tensor, Tensor]]:
     """For each vocabulary, the entries and starts of a bag for each word: its stems that any other word has too."""
     stems = [list(map(stems_of, words)) for words in vocabularies]
-    counts = Counter(stem for words in stems for own in words for stem in own)
+    counts = Counter(stem for words in stems for of_word in words for stem in of_word)
     numbers = {stem: number for number, stem in enumerate(stem for stem, count in counts.items() if count > 1)}
-    bags = [[[numbers[stem] for stem in own if stem in numbers] for own in words] for words in stems]
-    entries = ([stem for own in words for stem in own] for words in bags)
+    bags = [[[numbers[stem] for stem in of_word if stem in numbers] for of_word in words] for words in stems]
+    entries = ([stem for of_word in words for stem in of_word] for words in bags)
     starts = (torch.tensor([0, *map(len, words)]).cumsum(0) for words in bags)
-    return [(torch.tensor(own).long(), edges) for own, edges in zip(entries, starts, strict=True)]
+    return [(torch.tensor(of_view).long(), edges) for of_view, edges in zip(entries, starts, strict=True)]

@@ -1,6 +1,5 @@
 import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from functools import partial
 from itertools import compress
 from typing import Any
@@ -10,17 +9,18 @@ import torch
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput, MultiViewModel
 from corrnet_lab.models.contrastive.bags import Bags, shared_stems
 from corrnet_lab.models.contrastive.batches import NoisyPool, shifted_columns
 from corrnet_lab.models.contrastive.neighbours import nearest_rows
-from corrnet_lab.models.contrastive.network import RIDGE, ContrastiveNetwork
-from corrnet_lab.models.neural import FULL_BATCH, NeuralModel
+from corrnet_lab.models.contrastive.network import RIDGE, ContrastiveNetwork, UsersEncoder
+from corrnet_lab.models.encoders import WithEncoders
+from corrnet_lab.models.neural import FULL_BATCH
 from corrnet_lab.models.projection import CanonicalProjection
 from corrnet_lab.models.sizes import Size, size_of
-from corrnet_lab.models.views import check_paired
 from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
 from corrnet_lab.numerics.canonical import solve_shared
 from corrnet_lab.numerics.columns import regression
@@ -31,92 +31,75 @@ from corrnet_lab.training.network import Network
 BAG_COLUMNS = 500
 MAX_WALKED_ROWS = 200_000
 DECODER_ROWS = 50_000
-MIN_TEMPERATURE = 0.025
+MIN_TEMPERATURE = 0.025  # a lower one would underflow
 
 
-@settings
-class CorrNetPlus(NeuralModel, CanonicalProjection):
-    """Our successor to CorrNet, for any number of views. docs/corrnet-plus.md has its objective and its sources.
+class CorrNetPlus(WithEncoders, CanonicalProjection):
+    """Our successor to CorrNet: contrastive encoders, for any number of views.
 
     Each view has an encoder. For each pair of views, a row must pick its partner out of the batch by cosine
     (InfoNCE), so that rows which do not match are pushed apart and units gain nothing by copying each other.
+    docs/corrnet-plus.md has its objective and its sources.
 
-    Args:
-        hidden: The widths of each encoder's hidden layers. With none, a bag's code is a sum of word vectors.
-        epochs: "auto" is 20, or enough for 160 updates. More would learn a few rows by heart.
-        batch_size: "auto" is an eighth of the rows, from 8 to 500.
-        temperature: Divides the cosines. A low one separates items, and a high one broader classes.
-        masking: The share of a row's columns, or of a bag's words, that each training step hides.
-        walk: Take a row's partner from so many random steps away, among each item's ten nearest. That groups
-            similar items, which helps a classifier.
-        corr_weight: Also reward the sum of the outputs' canonical correlations, with this weight. Without it the
-            loss sees only directions, and codes have length 1.
-        weight_decay: Each update shrinks the weights by this share of the learning rate.
-        stems: Whether words of a `Corpus` that begin alike share a part of their vectors, across views too.
-        bag_size: Whether the encoder is told how many words a bag has, which helps where partners are equally long.
-        image_height: If the views are strips of one image from left to right, its height in pixels. Training then
-            moves half of the images by a pixel.
-        weighting: A number adds a linear CCA of the outputs, weighted as in `CanonicalProjection`.
+    With no hidden layer, a bag's code is a sum of word vectors. Without `corr_weight` the loss sees only directions, and
+    codes have length 1. A number as `weighting` adds a linear CCA of the outputs.
 
-    The "auto" optimiser is Adam, whose rate falls to 0 from 0.01, or from 0.003 with bags of words. The other
-    settings are those of `NeuralModel`.
+    "auto" is Adam, whose rate falls to 0 from 0.01, or from 0.003 with bags of words. It trains for 20 epochs, or for
+    enough to give 160 updates: more would learn a few rows by heart.
     """
 
+    cli_name = "corrnet_plus"
+    positional = ("n_components", "hidden", "epochs", "batch_size")
     n_fit_views = None
     uses_unpaired = True
     aligns_outputs = True
-    batch_names = (AUTO, FULL_BATCH)
 
-    n_components: int = 50
-    hidden: Sequence[int] = (512, 512)
-    epochs: int | str = AUTO
-    batch_size: int | str = AUTO
-    _: KW_ONLY
-    temperature: float = 0.15
-    masking: float = 0.1
-    walk: int = 0
-    corr_weight: float = 0.0
-    weight_decay: float = 0.3
-    stems: bool = True
-    bag_size: bool = False
-    image_height: int | None = None
+    hidden: Sequence[int] = setting((512, 512), "The widths of each encoder's hidden layers.", checks.widths())
+    batch_size: int | str = setting(
+        AUTO, 'Rows in a batch. "auto" is an eighth of them, from 8 to 500.', checks.integer(2, AUTO, FULL_BATCH)
+    )
+    temperature: float = setting(
+        0.15,
+        "Divides the cosines. A low one separates items, and a high one broader classes.",
+        checks.number(MIN_TEMPERATURE),
+        search=(0.03, 1.0),
+    )
+    masking: float = setting(
+        0.1,
+        "The share of a row's columns, or of a bag's words, that each step hides.",
+        checks.decay(),
+        search=(0.0, 0.5),
+    )
+    walk: int = setting(
+        0, "Take a row's partner from so many random steps among its ten nearest, to group classes.", checks.integer(0)
+    )
+    corr_weight: float = setting(0.0, "The weight of the sum of the outputs' canonical correlations.", checks.number(0))
+    weight_decay: float = setting(
+        0.3, "Each update shrinks the weights by this share of the learning rate.", checks.number(0), search=(0.01, 1.0)
+    )
+    stems: bool = setting(
+        True, "Whether words of a Corpus that begin alike share a part of their vectors, across views too."
+    )
+    bag_size: bool = setting(
+        False, "Whether the encoder is told a bag's size, which helps where partners are equally long."
+    )
+    image_height: int | None = setting(
+        None,
+        "For views that are strips of one image: its height. Training then shifts images by a pixel.",
+        checks.integer(1, None),
+    )
 
     @property
     def has_word_vectors(self) -> bool:  # type: ignore[override]
-        return not (self.hidden or self.bag_size)
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.widths("hidden", self.hidden)
-        CanonicalProjection.check_params(self)
-        checks.positive("temperature", self.temperature)
-        if self.temperature < MIN_TEMPERATURE:
-            raise CorrNetLabError(f"temperature={self.temperature} would underflow. Use {MIN_TEMPERATURE} or more.")
-        checks.decay("masking", self.masking)
-        checks.integer("walk", self.walk, 0)
-        checks.non_negative("corr_weight", self.corr_weight)
-        checks.non_negative("weight_decay", self.weight_decay)
-        checks.one_of("stems", self.stems, True, False)
-        checks.one_of("bag_size", self.bag_size, True, False)
-        checks.integer("image_height", self.image_height, 1, None)
-
-    def reconstruct(self, views: Any) -> list[np.ndarray]:
-        """All views in their own units: the mean of the linear predictions from each given view's code."""
-        matrices = enumerate(self.checked(views))
-        given = {view: self._outputs(matrix, view) for view, matrix in matrices if matrix is not None}
-        check_paired(views, list(given.values()), min_rows=1)
-
-        def rebuild(target: int, *blocks: np.ndarray) -> np.ndarray:
-            decoders = (self.decoders_[view][target] for view in given)
-            return np.mean([codes @ own[1:] + own[0] for codes, own in zip(blocks, decoders, strict=True)], axis=0)
-
-        widths = enumerate(self.n_features_per_view_)
-        return [map_rows(partial(rebuild, target), *given.values(), width=width) for target, width in widths]
+        return not (self.hidden or self.bag_size or self.encoder)
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         self._check_image(kinds)
         widths = zip(kinds, self.n_features_per_view_, strict=True)
-        bags = [kind == scaling.BINARY and width >= BAG_COLUMNS and not self.image_height for kind, width in widths]
+        bags = [
+            kind == scaling.BINARY and width >= BAG_COLUMNS and not (self.image_height or self.encoder)
+            for kind, width in widths
+        ]
         stems = [entries for entries, _ in self._stems(bags)]
         return {
             "sizes": [*map(int, self.hidden), int(self.n_components)],
@@ -161,7 +144,11 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         return min(max(n_rows // 8, 8), 500) if self.batch_size == AUTO else super()._batch_rows(n_rows)
 
     def _build(self) -> list[Network]:
-        return [ContrastiveNetwork(self.n_features_per_view_, self.recipe_)]
+        network = ContrastiveNetwork(self.n_features_per_view_, self.recipe_)
+        for view in range(self.n_views) if self.encoder else ():
+            network.encoders[view] = UsersEncoder(self._users_encoder(view))
+        network.foreign = bool(self.encoder)
+        return [network]
 
     def _check_limits(self, sizes: list[Size]) -> None:
         if self.walk and (n_rows := sizes[0].n_rows) > MAX_WALKED_ROWS:
@@ -171,10 +158,8 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
 
     def _memory(self, sizes: list[Size]) -> float:
         walked = sum(32 * (size.stored or 0) if size.stays_sparse else 20 * size.entries for size in sizes)
-        widened = [size for size in sizes if size.stored is None and size.glimpse.dtype != np.float64]
-        target = max((min(size.n_rows, DECODER_ROWS) * size.n_columns for size in widened), default=0)
         columns = sum(size.n_columns for size in sizes)
-        decoding = 8 * (target + columns * self.n_components * (len(sizes) + 2))
+        decoding = 8 * columns * self.n_components * (len(sizes) + 2)
         decoding -= int(sum(map(self._held, sizes)))  # training's copies have gone by then
         return max(super()._memory(sizes), decoding, walked if self.walk else 0)
 
@@ -189,7 +174,7 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
         views = [matrix[:: math.ceil(matrix.shape[0] / DECODER_ROWS)] for matrix in data.views]
         codes = [self._outputs(matrix, view) for view, matrix in enumerate(views)]
         self._keep(solve_shared(codes, RIDGE, True, self.n_components), self.n_components)
-        self.decoders_ = [[regression(own, target) for target in views] for own in codes]
+        self.decoders_ = [[regression(source, target) for target in views] for source in codes]
 
     def _pool(self, matrices: dict[int, Matrix], device: torch.device) -> Pool:
         sources = [
@@ -217,7 +202,12 @@ class CorrNetPlus(NeuralModel, CanonicalProjection):
 
     def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
         outputs = self._outputs(matrix, view)
-        return outputs if self.weighting == AUTO else self._project(outputs, view).astype(np.float32)
+        return self._project(outputs, view).astype(np.float32) if self._projects else outputs
+
+    def _torch_layers(self, view: int) -> list[Any]:
+        if self.recipe_["bags"][view]:
+            return MultiViewModel._torch_layers(self, view)
+        return super()._torch_layers(view) + self._projection_layers(view)
 
     def _outputs(self, matrix: Matrix, view: int) -> np.ndarray:
         if not self.recipe_["bags"][view]:

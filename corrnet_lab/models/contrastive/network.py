@@ -44,7 +44,7 @@ class ViewEncoder(nn.Module):
             self.size_vectors = nn.Parameter(torch.zeros(sizes[0], N_SIZE_BANDS))
         if len(sizes) > 1:
             self.first, self.last = Normalize(sizes[0]), Normalize(sizes[-1])
-            self.linear, self.deep = (MLP(own, "relu", nn.Identity) for own in ([sizes[0], sizes[-1]], sizes))
+            self.linear, self.deep = (MLP(path, "relu", nn.Identity) for path in ([sizes[0], sizes[-1]], sizes))
 
     def word_vectors(self, stems: Tensor | None) -> Tensor:
         if stems is None or not hasattr(self, "stem_numbers"):
@@ -67,6 +67,15 @@ class ViewEncoder(nn.Module):
             return projected
         projected = self.first(projected)
         return self.last(self.linear(projected) + self.deep(projected.relu()))
+
+
+class UsersEncoder(nn.Module):
+    def __init__(self, module: nn.Module) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, rows: Tensor, stems: Tensor | None) -> Tensor:
+        return self.module(rows)
 
 
 class ContrastiveNetwork(Network):
@@ -93,7 +102,7 @@ class ContrastiveNetwork(Network):
         return [encoder.projection for encoder in self._bag_encoders()] + ([] if self.stems is None else [self.stems])
 
     def initialize(self, generator: torch.Generator) -> None:
-        for encoder in self.encoders:
+        for encoder in (each for each in self.encoders if isinstance(each, ViewEncoder)):
             bound = len(encoder.projection) ** -0.5
             nn.init.uniform_(encoder.projection, -bound, bound, generator)
         for module in self.modules():

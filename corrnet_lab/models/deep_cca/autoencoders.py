@@ -1,7 +1,6 @@
 """The four multi-view autoencoders of Wang, Arora, Livescu and Bilmes (2015)."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from functools import partial
 from typing import Any
 
@@ -10,9 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import settings
 from corrnet_lab.models.deep_cca.dcca import DCCA, TraceNormTowers
 from corrnet_lab.models.deep_cca.towers import TowerModel, Towers
 from corrnet_lab.models.views import as_list, is_table
@@ -64,13 +63,15 @@ class _CloseTowers(_Decoding):
 
 
 class SplitAE(TowerModel):
-    """One encoder f, for the first view, from which both are decoded: it minimises |x - p(f(x))|^2 + |y - q(f(x))|^2.
+    """One encoder, for the first view, from which both are decoded.
 
-    The second view has no code, so pass [X, None] to `transform` and `reconstruct`. The settings are `TowerModel`'s.
+    It minimises |x - p(f(x))|^2 + |y - q(f(x))|^2.
+    The second view has no code, so pass [X, None] to `transform` and `reconstruct`.
     """
 
     network = _SplitTowers
     n_encoded = 1
+    has_own_decoders = True
 
     def _transform(self, views: list[Any]) -> list[Any]:
         self._first_alone(views)
@@ -97,45 +98,39 @@ class SplitAE(TowerModel):
         return first
 
 
-@settings
 class _Reconstructing(TowerModel):
-    _: KW_ONLY
-    reconstruction_weight: float = 0.01
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.non_negative("reconstruction_weight", self.reconstruction_weight)
+    reconstruction_weight: float = setting(
+        0.01, "The weight of the decoders' squared errors.", checks.number(0), search=(1e-4, 10.0)
+    )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | {"reconstruction_weight": float(self.reconstruction_weight)}
 
 
-@settings
 class DCCAE(_Reconstructing, DCCA):
-    """`DCCA`'s loss, plus `reconstruction_weight` times each view's squared error when decoded from its own output.
+    """Deep CCA with a decoder for each view.
 
-    The error is summed over columns and averaged over rows. The other settings are those of `DCCA`.
+    Its loss is `DCCA`'s, plus `reconstruction_weight` times each view's squared error when decoded from its own output.
+    The error is summed over columns and averaged over rows.
     """
 
     network = _CanonicalTowers
-
-    batch_size: int | str = 750
 
 
 class CorrAE(_Reconstructing):
     """`DCCAE` with the sum of per-unit correlations in place of the canonical ones, and no final CCA.
 
-    Only the reconstruction keeps its units from copying each other. The other settings are those of `TowerModel`.
+    Only the reconstruction keeps its units from copying each other.
     """
 
     network = _CorrelatedTowers
 
 
 class DistAE(_Reconstructing):
-    """Minimises the mean of |f(x) - g(y)|^2 / (|f(x)|^2 + |g(y)|^2), plus `DCCAE`'s weighted errors.
+    """Two autoencoders whose codes are drawn together.
 
+    It minimises the mean of |f(x) - g(y)|^2 / (|f(x)|^2 + |g(y)|^2), plus `DCCAE`'s weighted errors.
     Unlike the paper's, the outputs are centred: a large shared bias would bring the ratio to 0 and align nothing.
-    The other settings are those of `TowerModel`.
     """
 
     network = _CloseTowers

@@ -1,12 +1,10 @@
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from corrnet_lab import checks
-from corrnet_lab.models.base import settings
+from corrnet_lab.declaring import setting
 from corrnet_lab.models.deep_cca.noi import NOI, OrthogonalTowers, RunningCovariance
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
@@ -30,14 +28,13 @@ class PartialTowers(OrthogonalTowers):
         # As in the authors' code, this inverse is a constant, and the batch's share of `across` is not.
         inverse = torch.linalg.inv(covariance + self.reg * torch.eye(len(covariance), device=given.device))
         residuals = []
-        for running, (own, within) in zip(self.across, super().residuals(outputs, batch), strict=True):
-            across = running(given, own).double()
+        for running, (output, within) in zip(self.across, super().residuals(outputs, batch), strict=True):
+            across = running(given, output).double()
             slopes = inverse @ across
-            residuals.append((own - given @ slopes.to(own.dtype), within - (across.T @ slopes).to(own.dtype)))
+            residuals.append((output - given @ slopes.to(output.dtype), within - (across.T @ slopes).to(output.dtype)))
         return residuals
 
 
-@settings
 class DPCCA(NOI):
     """Deep partial CCA (Rotman, Vulic and Reichart 2018): `NOI` on what a third view leaves unexplained.
 
@@ -49,9 +46,6 @@ class DPCCA(NOI):
     Inputs are scaled, and layers centred, by the training rows and not by whichever batch is being encoded.
     Covariances have unit scale, as in `NOI`.
 
-    Args:
-        variant: In "A", H is Z. In "B" it is the output of a third network.
-
     Attributes:
         explained_by_condition_: For X and Y, the share of the output's variance that H explains on the training
             rows. Near 0, the model is in effect `NOI`.
@@ -62,12 +56,7 @@ class DPCCA(NOI):
     n_encoded = 2
     removes_condition = True
 
-    _: KW_ONLY
-    variant: str = "B"
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.one_of("variant", self.variant, "A", "B")
+    variant: str = setting("B", 'In "A", H is the third view. In "B" it is the output of a third network.', ["A", "B"])
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | {"variant": self.variant}

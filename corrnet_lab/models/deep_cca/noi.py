@@ -1,12 +1,11 @@
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
 
 from corrnet_lab import checks
-from corrnet_lab.models.base import settings
+from corrnet_lab.declaring import setting
 from corrnet_lab.models.deep_cca.towers import CanonicalTowerModel, Towers
 from corrnet_lab.training.layers import Centre
 
@@ -38,12 +37,17 @@ class OrthogonalTowers(Towers):
 
     def residuals(self, outputs: list[Tensor], batch: Any) -> list[tuple[Tensor, Tensor]]:
         """For both views, what is to be correlated, and its covariance."""
-        return [(own, running(own.detach(), own.detach())) for running, own in zip(self.within, outputs, strict=False)]
+        return [
+            (output, running(output.detach(), output.detach()))
+            for running, output in zip(self.within, outputs, strict=False)
+        ]
 
     def objective(self, outputs: list[Tensor], batch: Any) -> Tensor:
         residuals = self.residuals(outputs, batch)
-        targets = [own.detach() @ self._inverse_root(covariance.detach()) for own, covariance in residuals]
-        errors = [(own - target).square().sum() for (own, _), target in zip(residuals, targets[::-1], strict=True)]
+        targets = [residual.detach() @ self._inverse_root(covariance.detach()) for residual, covariance in residuals]
+        errors = [
+            (residual - target).square().sum() for (residual, _), target in zip(residuals, targets[::-1], strict=True)
+        ]
         return (errors[0] + errors[1]) / len(outputs[0])
 
     def _inverse_root(self, covariance: Tensor) -> Tensor:
@@ -52,29 +56,23 @@ class OrthogonalTowers(Towers):
         return ((axes * torch.rsqrt(variances.clamp(min=0) + self.reg)) @ axes.T).to(covariance.dtype)
 
 
-@settings
 class NOI(CanonicalTowerModel):
     """Deep CCA by nonlinear orthogonal iterations (Wang, Arora, Livescu and Srebro 2015), for small batches.
 
     Each network regresses on the other's output, whitened by a running covariance. The codes are the outputs
     themselves, which at the optimum are the canonical variates times their correlations, up to a shared rotation.
     Unlike Rotman et al.'s (2018), the covariances are not scaled by the number of rows, so targets have variance 1.
-
-    Args:
-        memory: The paper's rho: how much of the running covariance survives a step.
-
-    The remaining settings are those of `TowerModel` and `CanonicalProjection`.
     """
 
     network: ClassVar[type[Towers]] = OrthogonalTowers
     aligns_outputs = True
 
-    _: KW_ONLY
-    memory: float = 0.9
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.decay("memory", self.memory)
+    memory: float = setting(
+        0.9,
+        "The paper's rho: the share of the running covariance that survives a step.",
+        checks.decay(),
+        search=(0.0, 0.99),
+    )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | {"memory": float(self.memory)}

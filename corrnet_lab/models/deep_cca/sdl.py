@@ -1,12 +1,11 @@
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from corrnet_lab import checks
-from corrnet_lab.models.base import settings
+from corrnet_lab.declaring import setting
 from corrnet_lab.models.deep_cca.towers import CanonicalTowerModel, Towers
 
 
@@ -34,36 +33,30 @@ class _SoftTowers(Towers):
 
     def objective(self, outputs: list[Tensor], batch: Any) -> Tensor:
         distance = (outputs[0] - outputs[1]).square().sum() / (2 * len(outputs[0]))
-        penalty = sum(penalty(own) for penalty, own in zip(self.penalties, outputs, strict=True))
+        penalty = sum(penalty(output) for penalty, output in zip(self.penalties, outputs, strict=True))
         return distance + self.decorrelation_weight * penalty
 
 
-@settings
 class SDL(CanonicalTowerModel):
     """Deep CCA with a stochastic decorrelation loss, or Soft CCA (Chang, Xiang and Hospedales 2018).
 
     With outputs F and G of unit variance, it minimises |F - G|^2 / 2b + decorrelation_weight * (SDL(F) + SDL(G)),
     where SDL sums the absolute off-diagonal entries of a running covariance. The codes are the outputs themselves.
-
-    Args:
-        decorrelation_weight: Too little lets every unit copy one feature.
-        memory: The paper's alpha: how much of the running covariance survives a step.
-
-    The remaining settings are those of `TowerModel` and `CanonicalProjection`.
     """
 
     network = _SoftTowers
     aligns_outputs = True
 
-    _: KW_ONLY
-    decorrelation_weight: float = 0.1
-    memory: float = 0.9
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.non_negative("decorrelation_weight", self.decorrelation_weight)
-        checks.decay("memory", self.memory)
+    decorrelation_weight: float = setting(
+        0.1, "Too little lets every unit copy one feature.", checks.number(0), search=(1e-3, 10.0)
+    )
+    memory: float = setting(
+        0.9,
+        "The paper's alpha: the share of the running covariance that survives a step.",
+        checks.decay(),
+        search=(0.0, 0.99),
+    )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        own = {"decorrelation_weight": float(self.decorrelation_weight), "memory": float(self.memory)}
-        return super()._recipe(kinds) | own
+        added = {"decorrelation_weight": float(self.decorrelation_weight), "memory": float(self.memory)}
+        return super()._recipe(kinds) | added

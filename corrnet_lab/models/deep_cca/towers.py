@@ -1,8 +1,8 @@
 """What the models with one network for each view share."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import KW_ONLY
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,14 +10,14 @@ import torch
 from torch import Tensor, nn
 
 from corrnet_lab import checks
-from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import Encoder, FitInput, settings
-from corrnet_lab.models.neural import NeuralModel
+from corrnet_lab.models.base import Encoder, FitInput
+from corrnet_lab.models.encoders import WithEncoders
 from corrnet_lab.models.projection import CanonicalProjection
 from corrnet_lab.numerics.blocks import Matrix, map_rows
 from corrnet_lab.numerics.canonical import solve_cca
-from corrnet_lab.training.layers import HIDDEN_ACTIVATIONS, MLP, MLP_WORK, UPDATE_WORK, Normalize
+from corrnet_lab.training.layers import MLP, MLP_WORK, UPDATE_WORK, Normalize
 from corrnet_lab.training.network import Batch, Network, n_weights
 from corrnet_lab.training.step import LBFGS
 
@@ -57,37 +57,30 @@ class Towers(Network):
         raise NotImplementedError
 
 
-@settings
-class TowerModel(NeuralModel):
+class TowerModel(WithEncoders):
     """Each view has its own network, whose hidden layers are batch-normalised.
 
     Outside training, every layer uses means and variances of the training rows, so a row's code does not depend
     on the rows beside it.
 
-    Args:
-        hidden: The widths of each network's hidden layers.
-        epochs: "auto" is 20, or enough for 200 updates.
-        activation: "relu", "tanh" or "sigmoid".
-        weight_decay: Half this, times the sum of the encoders' squared weights, joins the loss.
-
-    The "auto" optimiser is Adam at 0.001. The remaining settings are those of `NeuralModel`.
+    "auto" is Adam at 0.001 for 20 epochs, or for enough to give 200 updates.
     """
 
-    network: ClassVar[type[Towers]]
+    positional = ("n_components", "hidden", "epochs", "batch_size")
 
-    n_components: int = 50
-    hidden: Sequence[int] = (512, 512)
-    epochs: int | str = AUTO
-    batch_size: int | str = 256
-    _: KW_ONLY
-    activation: str = "relu"
-    weight_decay: float = 1e-5
+    hidden: Sequence[int] = setting((512, 512), "The widths of each network's hidden layers.", checks.widths())
+    activation: str = setting("relu", "That of the hidden layers.", ["relu", "tanh", "sigmoid"])
+    weight_decay: float = setting(
+        1e-5,
+        "Half this, times the sum of the encoders' squared weights, joins the loss.",
+        checks.number(0),
+        search=(1e-6, 1e-2),
+    )
 
-    def check_params(self) -> None:
-        super().check_params()
-        checks.widths("hidden", self.hidden)
-        checks.one_of("activation", self.activation, *HIDDEN_ACTIVATIONS)
-        checks.non_negative("weight_decay", self.weight_decay)
+    @property
+    @abstractmethod
+    def network(self) -> Callable[[Sequence[int], dict[str, Any]], Towers]:
+        """The class of its network."""
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         optimizer = self._chosen("optimizer", self._auto_optimizer())
@@ -107,24 +100,17 @@ class TowerModel(NeuralModel):
         return 20 if self._chosen("optimizer", self._auto_optimizer()) == LBFGS else max(20, math.ceil(200 / n_batches))
 
     def _build(self) -> list[Network]:
-        return [self.network(self.n_features_per_view_, self.recipe_)]
+        network = self.network(self.n_features_per_view_, self.recipe_)
+        for view in range(len(network.towers)) if self.encoder else ():
+            network.towers[view] = nn.Sequential(self._users_encoder(view), network.last(self.n_components))
+        network.foreign |= bool(self.encoder)
+        return [network]
 
 
-@settings
 class CanonicalTowerModel(TowerModel, CanonicalProjection):
-    """After training, a linear CCA is fitted on the outputs for all training rows.
+    """After training, a linear CCA is fitted on the outputs for all training rows."""
 
-    Args:
-        reg: The ridge on the outputs' covariances.
-    """
-
-    _: KW_ONLY
-    reg: float = 1e-4
-
-    def check_params(self) -> None:
-        super().check_params()
-        CanonicalProjection.check_params(self)
-        checks.positive("reg", self.reg)
+    reg: float = setting(1e-4, "The ridge on the outputs' covariances.", checks.positive())
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | {"reg": float(self.reg)}
@@ -141,6 +127,9 @@ class CanonicalTowerModel(TowerModel, CanonicalProjection):
 
     def _encoder(self, view: int) -> Encoder:
         outputs = self._network_encoder(view)
-        if self.aligns_outputs and self.weighting == AUTO:
+        if not self._projects:
             return outputs
         return lambda rows: self._project(outputs(rows), view).astype(np.float32)
+
+    def _torch_layers(self, view: int) -> list[Any]:
+        return super()._torch_layers(view) + self._projection_layers(view)

@@ -16,8 +16,8 @@ def profile_of(view: Any, matrix: Matrix, fill: np.ndarray | None) -> units.Prof
 def check(model: Any, index: int, view: Any, matrix: Matrix) -> None:
     """`matrix` is the checked form of `view`. An older saved model lacks some of the lists."""
     profile, was_text, fill = (
-        own[index] if index < len(own or []) else None
-        for own in (model.profiles_, model.text_views_, model.fill_values_)
+        per_view[index] if index < len(per_view or []) else None
+        for per_view in (model.profiles_, model.text_views_, model.fill_values_)
     )
     label, names = f"views[{index}]", model.feature_names_per_view_[index]
     if isinstance(view, Corpus):

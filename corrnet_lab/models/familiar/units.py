@@ -44,14 +44,17 @@ def profile_of(matrix: Matrix, fill: np.ndarray | None) -> Profile | None:
     low, high = column_ranges([matrix[:: -(-n_rows // RANGE_ROWS)], sample])
     blocks = zip(*(_column_blocks(each, columns, fill) for each in (sample, matrix[rows - 1])), strict=True)
     with np.errstate(all="ignore"):
-        parts = [_described(values, before, low[own], high[own]) for (own, values), (_, before) in blocks]
+        parts = [
+            _described(values, before, low[block_columns], high[block_columns])
+            for (block_columns, values), (_, before) in blocks
+        ]
     return {"columns": columns} | {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def check(matrix: Matrix, label: str, names: list[str] | None, profile: Profile, fill: np.ndarray | None) -> None:
     sample, columns, findings = matrix[_spread_rows(matrix.shape[0], SAMPLE_ROWS)], profile["columns"], []
-    for own, values in _column_blocks(sample, columns, fill):
-        places = np.searchsorted(columns, own)
+    for block_columns, values in _column_blocks(sample, columns, fill):
+        places = np.searchsorted(columns, block_columns)
         with np.errstate(all="ignore"):
             findings.append(_judged(values, {name: array[places] for name, array in profile.items()}))
     judged, odd, chances, typical = map(np.concatenate, zip(*findings, strict=True))
@@ -128,10 +131,10 @@ def _spread_rows(n_rows: int, most: int) -> np.ndarray:
 def _column_blocks(sample: Matrix, columns: np.ndarray, fill: np.ndarray | None) -> Iterator[tuple[np.ndarray, ...]]:
     """Some of `columns`, and a line of values for each, with NaN for those that do not count."""
     lines = sample.T if isinstance(sample, np.ndarray) else sample.T.tocsr()
-    for own in np.array_split(columns, -(-len(columns) * sample.shape[0] // BLOCK_ENTRIES)):
-        values = np.ascontiguousarray(dense(lines[own]), np.float64)
-        ignored = values == 0 if fill is None else (values == 0) | (values == fill[own, None])
-        yield own, np.where(ignored, np.nan, values)
+    for block_columns in np.array_split(columns, -(-len(columns) * sample.shape[0] // BLOCK_ENTRIES)):
+        values = np.ascontiguousarray(dense(lines[block_columns]), np.float64)
+        ignored = values == 0 if fill is None else (values == 0) | (values == fill[block_columns, None])
+        yield block_columns, np.where(ignored, np.nan, values)
 
 
 def _counts(values: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """What the exact and the approximate forms of kernel CCA share."""
 
 from abc import abstractmethod
-from dataclasses import KW_ONLY
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,10 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import FitInput, settings
-from corrnet_lab.models.projection import CanonicalProjection, component_limit
+from corrnet_lab.models.base import FitInput
+from corrnet_lab.models.projection import SolvedModel, component_limit
 from corrnet_lab.models.sizes import Size, size_of
 from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 from corrnet_lab.numerics.canonical import Canonical, strongest_pairs, whitener, with_fixed_signs
@@ -28,24 +28,23 @@ MAX_DENSE_ENTRIES = 2**25
 SPARSE_PARTS = ("data", "indices", "indptr")
 
 
-@settings
-class KernelModel(CanonicalProjection):
+class KernelModel(SolvedModel):
     """CCA in the feature space of the kernel exp(-gamma |x - x'|^2).
 
-    Args:
-        n_components: Width of the codes. "auto" is 50, or the rank if that is lower.
-        reg: The ridge, as a share of the view's total variance in feature space. As it nears 0 any data
-            looks perfectly correlated in training, so choose it on validation rows.
-        gamma: scikit-learn's, applied to the data as it is given. "auto" first standardises a view
-            that does not fill [0, 1], and then takes 1 / (2 (width * median distance)^2).
-        width: Scales the median distance. Only gamma="auto" uses it.
+    As `reg` nears 0 any data looks perfectly correlated in training, so choose it on validation rows. gamma="auto" first
+    standardises a view that does not fill [0, 1], and then takes 1 / (2 (width * median distance)^2).
     """
 
-    n_components: int | str = AUTO
-    reg: float = 1e-4
-    gamma: float | str = AUTO
-    _: KW_ONLY
-    width: float = 1.0
+    positional = ("n_components", "reg", "gamma")
+
+    reg: float = setting(
+        1e-4,
+        "The ridge, as a share of the view's total variance in feature space.",
+        checks.number(0),
+        search=[1e-5, 1e-4, 1e-3, 1e-2, 0.1],
+    )
+    gamma: float | str = setting(AUTO, "scikit-learn's gamma, for the data as it is given.", checks.positive(AUTO))
+    width: float = setting(1.0, 'Scales the median distance, for gamma="auto".', checks.positive(), search=(0.1, 4.0))
 
     @abstractmethod
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
@@ -54,12 +53,14 @@ class KernelModel(CanonicalProjection):
     @abstractmethod
     def _scaled_features(self, scaled: Matrix, view: int) -> np.ndarray: ...
 
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("n_components", self.n_components, 1, AUTO)
-        checks.non_negative("reg", self.reg)
-        checks.positive("gamma", self.gamma, AUTO)
-        checks.positive("width", self.width)
+    @abstractmethod
+    def _feature_layer(self, view: int) -> Any:
+        """`_scaled_features` as a torch module."""
+
+    def _torch_layers(self, view: int) -> list[Any]:
+        from corrnet_lab.models.export import Standardize
+
+        return [Standardize(self.moments_[view]), self._feature_layer(view), *self._projection_layers(view)]
 
     def _memory(self, sizes: list[Size]) -> float:
         """What finding `gamma` takes."""
@@ -120,10 +121,8 @@ class LandmarkKernelModel(KernelModel):
         landmarks_: Per view, those rows, scaled: an array, or the `data`, `indices` and `indptr` of a sparse one.
     """
 
-    landmarks_: list[np.ndarray | dict[str, np.ndarray]]
-
     def _keep_landmarks(self, views: list[Matrix]) -> None:
-        self.landmarks_ = [
+        self.landmarks_: list[np.ndarray | dict[str, np.ndarray]] = [
             rows if isinstance(rows, np.ndarray) else {name: getattr(rows, name) for name in SPARSE_PARTS}
             for rows in map(self._scaled, views, range(len(views)))
         ]
@@ -133,6 +132,11 @@ class LandmarkKernelModel(KernelModel):
             return kept
         shape = len(kept["indptr"]) - 1, self.n_features_per_view_[view]
         return sparse.csr_array(tuple(kept[name] for name in SPARSE_PARTS), shape)
+
+    def _feature_layer(self, view: int) -> Any:
+        from corrnet_lab.models.export import GaussianKernel
+
+        return GaussianKernel(dense(self._landmarks(view)), self.gammas_[view])
 
     def _landmark_kernel(self, view: int) -> np.ndarray:
         return self._scaled_features(self._landmarks(view), view)

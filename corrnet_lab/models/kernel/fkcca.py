@@ -1,10 +1,11 @@
-from dataclasses import KW_ONLY
+from typing import Any
 
 import numpy as np
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import settings
+from corrnet_lab.models.base import Seeded
 from corrnet_lab.models.kernel.base import MAX_SIZE, KernelModel
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
@@ -13,24 +14,16 @@ from corrnet_lab.numerics.columns import column_moments
 from corrnet_lab.numerics.covariance import covariances
 
 
-@settings
-class FKCCA(KernelModel):
+class FKCCA(Seeded, KernelModel):
     """Kernel CCA on `n_features` random Fourier features of each view (Lopez-Paz et al. 2014).
 
     The features are sqrt(2 / M) cos(x Omega + b), with Omega drawn from N(0, 2 gamma) and b uniformly.
-    Time grows linearly with the rows. The other settings are those of `KernelModel`.
+    Time grows linearly with the rows.
     """
 
     saving_memory = "Use NKCCA (model=nkcca), a smaller n_features, or fewer columns."
 
-    _: KW_ONLY
-    n_features: int = 2000
-    random_state: int | None = None
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("n_features", self.n_features, 1, maximum=MAX_SIZE)
-        checks.integer("random_state", self.random_state, 0, None)
+    n_features: int = setting(2000, "Random features for each view.", checks.integer(1, maximum=MAX_SIZE))
 
     def _memory(self, sizes: list[Size]) -> float:
         frequencies = 8 * self.n_features * sum(size.n_columns for size in sizes)
@@ -48,6 +41,11 @@ class FKCCA(KernelModel):
                 centre = scaling.standardize(column_moments([view])[0], self.moments_[index])
                 self.phases_[index] -= centre @ self.frequencies_[index]
         return self._solve_in_features(covariances(views, self._features), limit)
+
+    def _feature_layer(self, view: int) -> Any:
+        from corrnet_lab.models.export import FourierFeatures
+
+        return FourierFeatures(self.frequencies_[view], self.phases_[view])
 
     def _scaled_features(self, scaled: Matrix, view: int) -> np.ndarray:
         phases = self.phases_[view]

@@ -4,7 +4,6 @@ from functools import partial
 import numpy as np
 from scipy import linalg
 
-from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel, scaled_bytes
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
@@ -22,17 +21,10 @@ class KCCA(LandmarkKernelModel):
 
     With centred kernel matrices K and L, it maximises a' K L b / (n - 1) subject to
     a' (K^2 / (n - 1) + r K) a = 1, and likewise for b. Time grows with n^3 and memory with n^2.
-    The settings are those of `KernelModel`.
     """
 
-    saving_memory = "Use NKCCA (model=nkcca), or fewer rows."
-
-    def _check_limits(self, sizes: list[Size]) -> None:
-        if (n_rows := sizes[0].n_rows) > MAX_SIZE:
-            raise CorrNetLabError(
-                f"Exact KCCA takes at most {MAX_SIZE:,} rows: each kernel matrix of {n_rows:,} would need "
-                f"{8e-9 * n_rows**2:.1f} GB. Use NKCCA (model=nkcca) or FKCCA (model=fkcca)."
-            )
+    max_rows = MAX_SIZE
+    saving_memory = "Its kernel matrices grow with the rows squared. Use NKCCA (model=nkcca) or FKCCA (model=fkcca)."
 
     def _memory(self, sizes: list[Size]) -> float:
         n_rows, rows = sizes[0].n_rows, [scaled_bytes(size, size.n_rows) for size in sizes]

@@ -1,61 +1,48 @@
-from dataclasses import KW_ONLY
-
 import numpy as np
 from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
 from corrnet_lab import checks
-from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
-from corrnet_lab.models.base import Encoder, FitInput, settings
-from corrnet_lab.models.projection import CanonicalProjection, component_limit
+from corrnet_lab.models.base import Encoder, FitInput
+from corrnet_lab.models.projection import SolvedModel, component_limit
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.canonical import MAX_ENTRIES, RANK_TOLERANCE, Canonical, with_fixed_signs
 
 BALANCING_ROUNDS = 15
-# The search for neighbours takes time in proportion to the square of this.
-MAX_ROWS = 200_000
 DIRECT_SVD_ROWS = 300
 
 
-@settings
-class NCCA(CanonicalProjection):
+class NCCA(SolvedModel):
     """Nonparametric CCA (Michaeli, Wang and Livescu 2016).
 
     Row i of A holds Gaussian weights for the nearest training rows of item i in one view, and B likewise for the
     other. S = A B' is balanced until its rows and columns sum to 1, and its singular vectors after the constant
     one are the codes. A new row is placed by its own neighbours, so the model keeps the training rows.
-
-    Args:
-        n_components: Width of the codes. "auto" is 50, or the rank if that is lower.
-        bandwidth: Of the weights, where a view's rows have a root mean square length of 1.
-        variance: The share of each view's variance that PCA keeps before distances are taken.
     """
 
+    positional = ("n_components", "n_neighbors", "bandwidth")
+    max_rows = 200_000  # the search for neighbours takes time in proportion to its square
     saving_memory = "Use NKCCA (model=nkcca), or fewer rows."
 
-    n_components: int | str = AUTO
-    n_neighbors: int = 20
-    bandwidth: float = 0.5
-    _: KW_ONLY
-    variance: float = 0.8
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("n_components", self.n_components, 1, AUTO)
-        checks.integer("n_neighbors", self.n_neighbors, 2)
-        checks.positive("bandwidth", self.bandwidth)
-        checks.share("variance", self.variance)
+    n_neighbors: int = setting(20, "The training rows that place a row.", checks.integer(2), search=(5, 200))
+    bandwidth: float = setting(
+        0.5, "Of the weights, for rows whose root mean square length is 1.", checks.positive(), search=(0.1, 2.0)
+    )
+    variance: float = setting(
+        0.8, "The share of each view's variance that PCA keeps first.", checks.share(), search=(0.5, 1.0)
+    )
 
     def _check_limits(self, sizes: list[Size]) -> None:
-        for n_rows, n_columns, *_ in sizes:
-            if n_rows > MAX_ROWS or n_rows * n_columns > MAX_ENTRIES:
+        for size in sizes:
+            if size.entries > MAX_ENTRIES:
                 raise CorrNetLabError(
-                    f"NCCA takes at most {MAX_ROWS:,} rows and {MAX_ENTRIES:,} entries a view; "
-                    f"got {n_rows:,} x {n_columns:,}. Use NKCCA (model=nkcca)."
+                    f"NCCA takes at most {MAX_ENTRIES:,} entries a view; got {size.n_rows:,} x {size.n_columns:,}. "
+                    + self.saving_memory
                 )
 
     def _memory(self, sizes: list[Size]) -> float:

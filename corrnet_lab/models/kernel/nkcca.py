@@ -1,9 +1,8 @@
-from dataclasses import KW_ONLY
-
 import numpy as np
 
 from corrnet_lab import checks
-from corrnet_lab.models.base import settings
+from corrnet_lab.declaring import setting
+from corrnet_lab.models.base import Seeded
 from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel, scaled_bytes
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
@@ -14,24 +13,15 @@ from corrnet_lab.numerics.covariance import covariances
 LANDMARK_TOLERANCE = 1e-8
 
 
-@settings
-class NKCCA(LandmarkKernelModel):
+class NKCCA(Seeded, LandmarkKernelModel):
     """Kernel CCA in the span of `n_landmarks` random training rows (Nystrom; Lopez-Paz et al. 2014).
 
     Time grows linearly with the rows. With every row as a landmark it equals `KCCA`.
-    The other settings are those of `KernelModel`.
     """
 
     saving_memory = "Use a smaller n_landmarks, or fewer columns."
 
-    _: KW_ONLY
-    n_landmarks: int = 1000
-    random_state: int | None = None
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("n_landmarks", self.n_landmarks, 2, maximum=MAX_SIZE)
-        checks.integer("random_state", self.random_state, 0, None)
+    n_landmarks: int = setting(1000, "The training rows that span the features.", checks.integer(2, maximum=MAX_SIZE))
 
     def _memory(self, sizes: list[Size]) -> float:
         count = min(self.n_landmarks, n_rows := sizes[0].n_rows)

@@ -1,50 +1,57 @@
 import copy
 from collections.abc import Iterable, Iterator
-from dataclasses import KW_ONLY
 from typing import Any, Self
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
-from corrnet_lab.models.base import Encoder, FitInput, settings
-from corrnet_lab.models.projection import CanonicalProjection, component_limit
+from corrnet_lab.declaring import setting
+from corrnet_lab.models import decoders
+from corrnet_lab.models.base import Encoder, FitInput
+from corrnet_lab.models.projection import SolvedModel, component_limit
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.canonical import Canonical, Problem, check_solvable, solving_bytes
 
+# With so many rows for each column, the lightest ridge is enough.
+AMPLE_ROWS_PER_COLUMN = 100
 
-@settings
-class CCA(CanonicalProjection):
+
+class CCA(SolvedModel):
     """Regularised canonical correlation analysis (Hotelling 1936; ridge form of Vinod 1976).
 
     Maximises tr(W' Cxy V) subject to W'(Cxx + Rx)W = V'(Cyy + Ry)V = I, by one SVD in float64.
 
-    Args:
-        n_components: Width of the codes. "auto" is 50, or the data's rank if that is lower.
-        reg: The ridge R as a share of the variance, so that units do not matter.
-        standardize: Whether that is each column's own variance, or else the view's mean variance.
-            The latter suits columns in one unit, some of them nearly constant, such as pixels.
+    standardize=False suits columns in one unit, some of them nearly constant, such as pixels.
 
     Attributes:
         loadings_: Per view, each column's correlation with each component on the training rows.
     """
 
-    n_components: int | str = AUTO
-    reg: float = 1e-4
-    _: KW_ONLY
-    standardize: bool = True
+    positional = ("n_components", "reg")
 
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("n_components", self.n_components, 1, AUTO)
-        checks.non_negative("reg", self.reg)
-        checks.one_of("standardize", self.standardize, True, False)
+    reg: float = setting(
+        1e-4,
+        "The ridge, as a share of the variance, so that units do not matter.",
+        checks.number(0),
+        search=[1e-4, 1e-2, 0.1, 1, 10],
+    )
+    standardize: bool = setting(True, "Whether that is each column's own variance, or else the view's mean variance.")
 
     def ridge_path(self, views: Any, ridges: Iterable[float], *, impute: str | None = None) -> Iterator[Self]:
         """A fitted copy for each of `ridges`, as its `reg`. The rows are read once, so each costs little."""
         for reg in (ridges := list(ridges)):
-            checks.non_negative("reg", reg)
-        model, data = self._begun(views, None, None, impute, None)
+            checks.number(0).require("reg", reg)
+        model, data = self._begun(views, impute=impute)
         problem = Problem(data.views, self.standardize)
         return (copy.copy(model).set_params(reg=reg)._solved(problem) for reg in ridges)
+
+    def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
+        if name != "reg" or type(self)._fit is not CCA._fit:  # a subclass may fit in its own way
+            return super().fits_along(name, values, views, **options)
+        return self.ridge_path(views, values, impute=options.get("impute"))
+
+    def candidates(self, name: str, n_rows: int, n_columns: int) -> list[Any]:
+        values = super().candidates(name, n_rows, n_columns)
+        return values[:1] if name == "reg" and n_rows >= AMPLE_ROWS_PER_COLUMN * n_columns else values
 
     def _check_limits(self, sizes: list[Size]) -> None:
         for size in sizes:
@@ -62,7 +69,9 @@ class CCA(CanonicalProjection):
 
     def _solved(self, problem: Problem) -> Self:
         self._keep(solution := self._solve(problem, component_limit(self.n_components)), self.n_components)
-        self.loadings_ = [self._padded(own) for own in solution.loadings or []]
+        self.loadings_ = [self._padded(of_view) for of_view in solution.loadings or []]
+        if decoders.are_small(len(self.canonical_correlations_), self.n_features_per_view_, len(self.weights_)):
+            self.decoders_ = problem.decoders(list(map(self.weighted(AUTO, anew=True)._weighted, self.weights_)))
         return self
 
     def _solve(self, problem: Problem, limit: int) -> Canonical:
@@ -70,3 +79,6 @@ class CCA(CanonicalProjection):
 
     def _encoder(self, view: int) -> Encoder:
         return lambda rows: self._project(rows, view)
+
+    def _torch_layers(self, view: int) -> list[Any]:
+        return self._projection_layers(view)

@@ -7,7 +7,7 @@ class GCCA(CCA):
 
     It finds the white T that minimises the sum over views of |T - X_j W_j|^2, and each view then projects alone.
     With J views, `canonical_correlations_` is (eigenvalue - 1) / (J - 1), which for two is CCA's value. The
-    ridge enters each view's own block too, so that this holds for any `reg`. The settings are those of `CCA`.
+    ridge enters each view's own block too, so that this holds for any `reg`.
     """
 
     n_fit_views = None

@@ -9,7 +9,7 @@ class PCCA(CCA):
     `fit` takes [X, Y, Z]. As in Rotman et al. (2018), the directions are then applied to X and Y themselves, so
     `transform` needs no Z. Give Z far fewer columns than there are rows, or it explains everything.
 
-    The settings are those of `CCA`. The regression's own ridge is `reg`, but at most 0.0001.
+    The regression's own ridge is `reg`, but at most 0.0001.
     """
 
     n_fit_views = 3

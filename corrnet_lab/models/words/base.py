@@ -14,6 +14,8 @@ class WordModel(MultiViewModel):
     """Learns from a `Corpus` for each language. The code of a bag is the sum of its words' vectors."""
 
     has_word_vectors = True
+    needs_text = True
+    accepts_sparse = True
 
     def _corpora(self, data: FitInput) -> list[Corpus]:
         corpora = [corpus for corpus in data.corpora[:2] if corpus]
@@ -30,3 +32,8 @@ class WordModel(MultiViewModel):
 
     def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
         return self._encoder(view)(matrix)
+
+    def _torch_layers(self, view: int) -> list[Any]:
+        from corrnet_lab.models.export import Affine
+
+        return [Affine(self._word_matrix(view))]

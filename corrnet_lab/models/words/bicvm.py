@@ -1,4 +1,3 @@
-from dataclasses import KW_ONLY
 from typing import Any
 
 import numpy as np
@@ -7,7 +6,8 @@ from torch import Tensor, nn
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.declaring import setting
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.training.batches import Pool
@@ -20,7 +20,6 @@ UNCUT_SHARE = 0.999
 INITIAL_VARIANCE = 0.1
 
 
-@settings
 class BiCVM(WordModel, NeuralModel):
     """Bilingual compositional vector model (Hermann and Blunsom 2014).
 
@@ -30,32 +29,33 @@ class BiCVM(WordModel, NeuralModel):
     Unlike theirs, it takes the noise from the same shuffled batch, cuts the longest thousandth of the sentences,
     and is used through its word vectors, which a task weights like every other model's. Merged sentences count as one.
 
-    Args:
-        composition: "add" sums a sentence's vectors; "bi" sums tanh(x + x') over adjacent words.
-        margin: "auto" is `n_components`.
-        n_noise: Noise sentences for each pair and direction, at most all others in the batch.
-        l2: The weight of half the squared vectors, against the loss of the whole corpus.
-
-    The "auto" optimiser is AdaGrad at 0.05. The remaining settings are those of `NeuralModel`.
+    The "auto" optimiser is AdaGrad at 0.05.
     """
 
+    cli_name = "bicvm"
     reads_sentences = True
 
-    n_components: int = 40
-    _: KW_ONLY
-    composition: str = "add"
-    margin: float | str = AUTO
-    n_noise: int = 10
-    l2: float = 1.0
-    epochs: int | str = 10
-    batch_size: int | str = 250
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.one_of("composition", self.composition, "add", "bi")
-        checks.positive("margin", self.margin, AUTO)
-        checks.integer("n_noise", self.n_noise, 1)
-        checks.non_negative("l2", self.l2)
+    n_components: int = setting(40)
+    epochs: int | str = setting(10)
+    batch_size: int | str = setting(250)
+    composition: str = setting(
+        "add", """"add" sums a sentence's vectors; "bi" sums tanh(x + x') over adjacent words.""", ["add", "bi"]
+    )
+    margin: float | str = setting(
+        AUTO, 'That of the hinge. "auto" is n_components.', checks.positive(AUTO), search=(1.0, 100.0)
+    )
+    n_noise: int = setting(
+        10,
+        "Noise sentences for each pair and direction, at most all others in the batch.",
+        checks.integer(1),
+        search=(1, 50),
+    )
+    l2: float = setting(
+        1.0,
+        "The weight of half the squared vectors, against the whole corpus's loss.",
+        checks.number(0),
+        search=(0.01, 10.0),
+    )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return {

@@ -4,14 +4,14 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import svd_flip
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.numerics.canonical import RANK_TOLERANCE
 
 
-@settings
 class CLLSI(WordModel):
     """Cross-language latent semantic indexing (Dumais, Letsche, Littman and Landauer 1997).
 
@@ -19,14 +19,15 @@ class CLLSI(WordModel):
     their truncated SVD is U S V', and the rows of V S^power are the word vectors.
     """
 
+    cli_name = "cl_lsi"
+    positional = ("n_components", "power")
+    deterministic = True
     saving_memory = "Use fewer words, or a smaller n_components."
 
-    n_components: int = 40
-    power: float = 0.0
-
-    def check_params(self) -> None:
-        checks.integer("n_components", self.n_components, 1)
-        checks.non_negative("power", self.power)
+    n_components: int = setting(40, "The width of the word vectors.", checks.integer(1))
+    power: float = setting(
+        0.0, "Weights each direction by its singular value to this power.", checks.number(0), search=(0.0, 2.0)
+    )
 
     def _memory(self, sizes: list[Size]) -> float:
         sides = sizes[0].n_rows, sum(size.n_columns for size in sizes)

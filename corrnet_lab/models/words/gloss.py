@@ -5,37 +5,35 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.text.alignment import translation_table
 from corrnet_lab.text.corpus import Corpus
 
 
-@settings
 class WordGloss(WordModel):
     """Replaces each word by its likeliest translation under IBM Model 1 (Brown et al. 1993).
 
     It stands in for a machine translation system, and is far weaker than one.
-
-    Args:
-        n_rounds: Rounds of expectation maximisation.
-        min_count: Rarer words soak up the probability of their neighbours, so they are copied like unknown ones.
     """
 
+    cli_name = "gloss"
+    positional = ("n_rounds", "min_count")
+    deterministic = True
     has_word_vectors = False
+    translates = True
 
-    n_rounds: int = 5
-    min_count: int = 3
-
-    def check_params(self) -> None:
-        checks.integer("n_rounds", self.n_rounds, 1)
-        checks.integer("min_count", self.min_count, 1)
+    n_rounds: int = setting(5, "Rounds of expectation maximisation.", checks.integer(1), search=(2, 10))
+    min_count: int = setting(
+        3, "Rarer words, which soak up their neighbours' probability, are copied.", checks.integer(1), search=(1, 10)
+    )
 
     def translate(self, corpus: Corpus, view: int) -> Corpus:
         """`corpus`, which is in the language of `view`, word by word in the other language."""
         check_is_fitted(self)
-        checks.one_of("view", view, 0, 1)
+        checks.one_of(0, 1).require("view", view)
         index: dict[str, int] = {}
         glosses = dict(self.glosses_[view])
         columns = [index.setdefault(glosses.get(word, word), len(index)) for word in corpus.words]

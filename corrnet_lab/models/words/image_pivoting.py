@@ -1,4 +1,3 @@
-from dataclasses import KW_ONLY
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,9 @@ from torch.nn.utils.rnn import pack_padded_sequence
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.numerics.blocks import Matrix
@@ -24,7 +24,6 @@ MAX_WORDS = 100
 SENTENCES_AT_ONCE = 500
 
 
-@settings
 class ImagePivoting(WordModel, NeuralModel):
     """Sentences of two languages, each ranked against their image (Gella, Sennrich, Keller and Lapata 2017).
 
@@ -32,15 +31,8 @@ class ImagePivoting(WordModel, NeuralModel):
     language's GRU, and an image's is a linear map of its features; both have length 1. The loss is a hinge on every
     false pair in the batch, where rows with the same image are never false. `transform` needs no images.
 
-    It trains for `epochs` and does not stop on validation recall. It reads the first 100 words of a sentence.
-
-    Args:
-        n_components: Units of each GRU.
-        parallel: Whether the two languages are also ranked against each other.
-        similarity: "cosine", or "order" for the asymmetric -|max(0, caption - image)|^2 on absolute values.
-        margin: "auto" is 0.2 for the former and 0.05 for the latter.
-
-    The "auto" optimiser is Adam at 0.001. The remaining settings are those of `NeuralModel`.
+    It does not stop on validation recall, and reads the first 100 words of a sentence. similarity="order" is the
+    asymmetric -|max(0, caption - image)|^2 on absolute values. The "auto" optimiser is Adam at 0.001.
     """
 
     n_fit_views = 3
@@ -48,21 +40,15 @@ class ImagePivoting(WordModel, NeuralModel):
     has_word_vectors = False
     reads_sentences = True
 
-    n_components: int = 1024
-    _: KW_ONLY
-    word_size: int = 300
-    parallel: bool = True
-    similarity: str = "cosine"
-    margin: float | str = AUTO
-    epochs: int | str = 15
-    batch_size: int | str = 64
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("word_size", self.word_size, 1)
-        checks.one_of("parallel", self.parallel, True, False)
-        checks.one_of("similarity", self.similarity, *MARGINS)
-        checks.positive("margin", self.margin, AUTO)
+    n_components: int = setting(1024, "Units of each GRU.")
+    epochs: int | str = setting(15)
+    batch_size: int | str = setting(64)
+    word_size: int = setting(300, "The width of the word vectors.", checks.integer(1))
+    parallel: bool = setting(True, "Whether the two languages are also ranked against each other.")
+    similarity: str = setting("cosine", "How two codes are compared.", list(MARGINS))
+    margin: float | str = setting(
+        AUTO, '"auto" is 0.2 for "cosine" and 0.05 for "order".', checks.positive(AUTO), search=(0.02, 0.5)
+    )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return {
@@ -85,6 +71,9 @@ class ImagePivoting(WordModel, NeuralModel):
 
     def _check_collapse(self, views: list[Matrix]) -> None:
         """Bags have lost the order that the network reads. Codes of length 1 show a collapse in the loss."""
+
+    def _torch_layers(self, view: int) -> list[Any]:
+        raise CorrNetLabError("ImagePivoting reads sentences, so no module of rows can equal its transform.")
 
     def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
         if not isinstance(given, Corpus):

@@ -1,4 +1,3 @@
-from dataclasses import KW_ONLY
 from itertools import pairwise
 from typing import Any
 
@@ -9,8 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corrnet_lab import checks
+from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.base import FitInput, settings
+from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.neural import NeuralModel
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.text.alignment import mutual_links
@@ -27,7 +27,6 @@ SHARED_PART = 1 / 3
 INITIAL_SPREAD = 0.01
 
 
-@settings
 class MultitaskLM(WordModel, NeuralModel):
     """Two language models that share their updates (Klementiev, Titov and Bhattarai 2012).
 
@@ -37,28 +36,20 @@ class MultitaskLM(WordModel, NeuralModel):
     Unlike theirs, it aligns with IBM Model 1, keeps five links a word, and trains in batches with a softmax over
     128 of the batch's words. It reads the parallel text as well as any unpaired text.
 
-    Args:
-        hidden_size: Units of the hidden layer.
-        word_rate: The plain SGD rate of the word vectors, per occurrence. Adaptive rules distort the shares.
-        batch_size: Words.
-
-    The other weights follow `optimizer`, for which "auto" is AdaGrad at 0.05. `NeuralModel` has the remaining settings.
+    The word vectors take plain SGD steps, since adaptive rules distort the shares. The other weights follow `optimizer`,
+    for which "auto" is AdaGrad at 0.05.
     """
 
     uses_unpaired = True
     reads_sentences = True
 
-    n_components: int = 40
-    _: KW_ONLY
-    hidden_size: int = 40
-    word_rate: float = 0.02
-    epochs: int | str = 2
-    batch_size: int | str = 1024
-
-    def check_params(self) -> None:
-        super().check_params()
-        checks.integer("hidden_size", self.hidden_size, 1)
-        checks.positive("word_rate", self.word_rate)
+    n_components: int = setting(40)
+    epochs: int | str = setting(2)
+    batch_size: int | str = setting(1024, 'Words in a batch, or "full".')
+    hidden_size: int = setting(40, "Units of the hidden layer.", checks.integer(1))
+    word_rate: float = setting(
+        0.02, "The learning rate of the word vectors, per occurrence.", checks.positive(), search=(0.002, 0.5)
+    )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return {
@@ -82,11 +73,11 @@ class MultitaskLM(WordModel, NeuralModel):
     def _texts(self, data: FitInput) -> list[list[Corpus]]:
         """All text of each language, in that language's vocabulary."""
         texts = [[corpus] for corpus in self._corpora(data)]
-        for own, rows, corpus in zip(texts, data.unpaired, data.unpaired_corpora, strict=True):
+        for in_language, rows, corpus in zip(texts, data.unpaired, data.unpaired_corpora, strict=True):
             if rows is not None:
                 if corpus is None:
                     raise CorrNetLabError("MultitaskLM reads sentences, so its unpaired rows must be a Corpus.")
-                own.append(corpus.in_vocabulary(own[0].words))
+                in_language.append(corpus.in_vocabulary(in_language[0].words))
         return texts
 
     def _build(self) -> list[Network]:
@@ -95,9 +86,9 @@ class MultitaskLM(WordModel, NeuralModel):
     def _prepare(self, network: Any, data: FitInput) -> None:
         texts = self._texts(data)
         links = mutual_links(texts[0][0], texts[1][0], ALIGNMENT_ROUNDS)
-        for language, own, linked in zip(network.languages, texts, (links, links.T.tocsr()), strict=True):
+        for language, in_language, linked in zip(network.languages, texts, (links, links.T.tocsr()), strict=True):
             language.link(linked)
-            language.count(sum(np.bincount(corpus.tokens, minlength=linked.shape[0]) for corpus in own))
+            language.count(sum(np.bincount(corpus.tokens, minlength=linked.shape[0]) for corpus in in_language))
 
     def _word_matrix(self, view: int) -> np.ndarray:
         return self.tensors_[f"vectors.{view}"][:-1]
@@ -159,8 +150,8 @@ class MultitaskNetwork(Network):
     def loss(self, batch: Batch) -> Tensor:
         ((view, windows),) = [(view, rows) for view, rows in enumerate(batch) if rows is not None]
         language, context = self.languages[view], windows[:, :-1]
-        own, shares = look_up(self.vectors[view], context), language.shares[context]
+        unshared, shares = look_up(self.vectors[view], context), language.shares[context]
         linked = row_sums(self.vectors[1 - view], language.links[context], shares)
-        receivers = self.word_gain * len(windows) * ((1 - shares.sum(2, keepdim=True)) * own + linked)
+        receivers = self.word_gain * len(windows) * ((1 - shares.sum(2, keepdim=True)) * unshared + linked)
         # The value is the word's own vector, and its gradient goes to the receivers.
-        return language(own.detach() + (receivers - receivers.detach()), windows[:, -1])
+        return language(unshared.detach() + (receivers - receivers.detach()), windows[:, -1])

@@ -1,0 +1,1 @@
+"""Analysing the user's own views: folds, settings that follow the data, and held-out scores."""

@@ -1,0 +1,92 @@
+"""The user's files as a dataset. A stored run imports this module, so the readers are imported when they are needed."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from corrnet_lab.data.dataset import Dataset, Split, Splits
+from corrnet_lab.data.user_files.settings import FileSettings
+from corrnet_lab.errors import CorrNetLabError
+
+log = logging.getLogger(__name__)
+
+
+class FileData(Splits):
+    """The files are read and split on first use. `task=apply` needs neither, since a saved model picks the columns."""
+
+    holds = "your own files"
+
+    def __init__(self, settings: FileSettings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def paired(self) -> Any:
+        from corrnet_lab.data.user_files.paired import read_views
+
+        options = dict(vars(self.settings))
+        views = read_views(options.pop("views"), **options)
+        for note in views.notes:
+            log.info("%s", note)
+        return views
+
+    @cached_property
+    def _division(self) -> Any:
+        from corrnet_lab.analysis.division import divided
+
+        division = divided(self.paired)
+        for note in division.notes:
+            log.info("%s", note)
+        return division
+
+    @property
+    def train(self) -> Split:
+        return self._division.splits[0]
+
+    @property
+    def validation(self) -> Split:
+        return self._division.splits[1]
+
+    @property
+    def test(self) -> Split:
+        return self._division.splits[2]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.paired.notes, *self._division.notes]
+
+    def fit_arguments(self, model: Any) -> tuple[list[Any], dict[str, Any]]:
+        return model.own_views(self.train.views), self._division.training.fit_options(model)
+
+    def check_views(self, model: Any) -> None:
+        """No file may be left aside in silence."""
+        name, count = type(model).__name__, len(self.settings.files())
+        needed = max((part.n_fit_views or count for part in model.parts.values()), default=model.n_fit_views)
+        if self.settings.condition and (needed, model.n_encoded) != (3, 2):
+            raise CorrNetLabError(f"{name} cannot use dataset.condition. Use model=pcca, ppcca, dpcca_a or dpcca_b.")
+        if needed == 3 and count != 3:
+            raise CorrNetLabError(f"{name} takes two views and dataset.condition=FILE; got {count} files.")
+        if needed == 2 and count != 2:
+            raise CorrNetLabError(
+                f"{name} takes two views; got {count}. Use model=gcca, corrnet_plus or bridge_corrnet."
+            )
+
+    @contextmanager
+    def naming_views(self) -> Iterator[None]:
+        try:
+            yield
+        except CorrNetLabError as error:
+            files = dict(enumerate(self.settings.files()))
+            named = re.sub(r"(?:views|unpaired)\[(\d+)\]", lambda m: str(files.get(int(m[1])) or m[0]), str(error))
+            raise CorrNetLabError(named) from error
+
+
+class Files(FileSettings, Dataset):
+    """Your own views: CSV, TSV, Parquet, workbooks, .npy, .npz or lines of text."""
+
+    gives = FileData
+
+    def load(self) -> FileData:
+        return FileData(self)

@@ -1,0 +1,61 @@
+"""Refusing a user's file of tuned settings that Hydra would pass over in silence."""
+
+import re
+from pathlib import Path
+
+import yaml
+
+from corrnet_lab.bundled import CONF
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.registry import KINDS, registered
+
+HEADER = "# @package _global_"
+PATHS = {"tuned": "tuned/TASK/DATASET/MODEL.yaml", "recipe": "recipe/TASK/MODEL.yaml"}
+KEYS = {*KINDS, "tuned_by", "defaults"}
+
+
+def check_tuned_files(folder: Path) -> None:
+    if not folder.is_dir():
+        raise CorrNetLabError(f"--config-dir names '{folder}', which is no folder.")
+    for group in ("tuned", "recipe"):
+        for path in sorted((folder / group).rglob("*.y*ml")):
+            if fault := _fault_in_name(group, path.relative_to(folder / group)) or _fault_in_content(path):
+                raise CorrNetLabError(f"'{path}' would have no effect. {fault}")
+
+
+def _fault_in_name(group: str, path: Path) -> str | None:
+    if path.suffix != ".yaml":
+        return "Its name must end in .yaml."
+    names = {kind: _names(kind) for kind in KINDS}
+    tasks = names["task"] | _names("direction") | _names("tuned_as")
+    expected = [tasks, names["dataset"], names["model"]] if group == "tuned" else [tasks, names["model"]]
+    if len(parts := path.with_suffix("").parts) != len(expected):
+        # Any other file under tuned/ applies where `tuned=` names it.
+        return f"Its path must be {PATHS[group]}." if parts[0] in tasks else None
+    for part, known in zip(parts, expected, strict=True):
+        # A name that is like none of ours may be that of a plug-in which this run does without.
+        if part not in known and (
+            meant := [name for name in known if sorted(name) == sorted(part.lower().replace("-", "_"))]
+        ):
+            return f"There is no {part!r}. Did you mean {meant[0]!r}?"
+    return None
+
+
+def _names(group: str) -> set[str]:
+    return {*(registered(group) if group in KINDS else ()), *(file.stem for file in (CONF / group).glob("*.yaml"))}
+
+
+def _fault_in_content(path: Path) -> str | None:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if not (package := re.match(r"(?:\s*#\s*@.*\n)*?\s*#\s*@package\s+(\S+)", text)):
+        return f"Its first line must be `{HEADER}`."
+    if package[1] != "_global_":
+        return None if package[1].partition(".")[0] in KINDS else f"Its first line must be `{HEADER}`."
+    try:
+        content = yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        return " ".join(str(error).split())
+    known = KEYS | yaml.safe_load((CONF / "config.yaml").read_bytes()).keys()
+    if not isinstance(content, dict) or content.keys() - known:
+        return "Its settings must stand under `model:`, `dataset:` or `task:`."
+    return None

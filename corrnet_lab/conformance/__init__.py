@@ -1,0 +1,1 @@
+"""What every model promises, as checks that run on any class."""

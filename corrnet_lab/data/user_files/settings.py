@@ -1,0 +1,142 @@
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
+from corrnet_lab.data.sources import locate, sha256
+from corrnet_lab.declaring import Configurable, setting
+from corrnet_lab.errors import CorrNetLabError
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".tab", ".parquet", ".pq", *WORKBOOKS)
+COMPRESSED = (".gz", ".xz")
+MARKS = {"point": ".", "comma": ","}
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " "}
+# What may be known of an item beside its features.
+SIDES = ("labels", "groups", "time")
+ALL = "all"
+# These take one value for all files, or a list with one for each.
+PER_FILE = ("id_column", "samples_in", "header", "separator", "decimal", "totals")
+
+
+class File(NamedTuple):
+    """`part` is a workbook's sheet, or a column of any other table."""
+
+    path: Path
+    part: str | None = None
+
+    def __str__(self) -> str:
+        return f"'{self.path.name}{f':{self.part}' if self.part else ''}'"
+
+    @property
+    def plain(self) -> Path:
+        return self.path.with_suffix("") if self.path.suffix.lower() in COMPRESSED else self.path
+
+    @property
+    def suffix(self) -> str:
+        return self.plain.suffix.lower()
+
+
+class FileSettings(Configurable):
+    """Which files hold the views, and how to read them. docs/files.md says when each setting is needed."""
+
+    views: list[Any] = setting([], "Paths, or None for a view that task=apply lacks. BOOK.xlsx:SHEET names one sheet.")
+    id_column: Any = setting(None, "What rows are joined on. Without it they pair by position.")
+    labels: Any = setting(None, "Each row's class: a column of any view, a file of its own, or FILE:COLUMN.")
+    groups: Any = setting(None, "The same for rows that are held out together, such as those of one subject.")
+    time: Any = setting(None, "The same for the rows' times.")
+    condition: Any = setting(None, "The file of a view whose effect a three-view model removes.")
+    drop: list[Any] = setting([], "Columns that are no features. FILE:COLUMN is that of one view only.")
+    keep: list[Any] | str = setting([], 'Columns that are measurements, whatever they look like, or "all".')
+    missing: Any = setting(None, "Further marks for a missing value. [] says that no number is one.")
+    impute: str | None = setting(
+        None, "Fill a missing value with its column's mean over the training rows.", [None, "mean"]
+    )
+    serial: bool | str = setting(
+        AUTO, "Whether the rows are a series, in which each resembles the last.", [AUTO, True, False]
+    )
+    samples_in: list[str] | str = setting(
+        AUTO, "Whether each item is a row or a column.", checks.one_or_each(AUTO, "rows", "columns")
+    )
+    header: list[bool | str] | bool | str = setting(
+        AUTO, "Whether a row names the columns.", checks.one_or_each(AUTO, True, False)
+    )
+    separator: list[str] | str = setting(AUTO, "What stands between values.", checks.one_or_each(AUTO, *SEPARATORS))
+    decimal: list[str] | str = setting(AUTO, "The decimal mark.", checks.one_or_each(AUTO, *MARKS))
+    totals: list[str] | str = setting(
+        AUTO, "What to do with a row that looks like a total.", checks.one_or_each(AUTO, "drop", "keep")
+    )
+    empty_rows: str = setting(AUTO, "Whether a blank row is an item.", [AUTO, "items", "skip"])
+    letter_case: str = setting(
+        AUTO, "Whether labels that differ only in case are the same.", [AUTO, "ignore", "distinguish"]
+    )
+    pairing: str = setting(AUTO, "Pair rows by position, even where a dropped id column disagrees.", [AUTO, "position"])
+    dates: str = setting(AUTO, "How to read a date such as 03/04/2020.", [AUTO, "day_first", "month_first"])
+    max_words: int = setting(2000, "The vocabulary of a view of text.", checks.integer(1))
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.views, list) and len(self.views) >= 2 and any(self.views)):
+            raise CorrNetLabError(
+                f"views={self.views!r} is not valid. List two or more files: 'dataset.views=[a.csv,b.csv]'."
+            )
+        for option, names in (("drop", self.drop), ("keep", [] if self.keep == ALL else self.keep)):
+            if not isinstance(names, list):
+                raise CorrNetLabError(f"{option}={names!r} is not valid. Use a list: 'dataset.{option}=[age,site]'.")
+        sides = [getattr(self, side) for side in SIDES]
+        for name in (*self._each("id_column"), *sides, *self.drop, *self.keep, *self.marks):
+            if isinstance(name, list | dict):
+                raise CorrNetLabError(f"{name!r} is not valid as a column's name or a mark. Give one.")
+        for option in PER_FILE:
+            value = getattr(self, option)
+            if isinstance(value, list) and not len(self.views) <= len(value) <= self.n_files:
+                raise CorrNetLabError(f"{option}={value!r} is not valid. Give one value, or one for each view.")
+        self.check_params()
+
+    def changed(self, **changes: Any) -> Self:
+        return type(self)(**vars(self) | changes)
+
+    @property
+    def marks(self) -> list[Any]:
+        return [] if self.missing is None else self.missing if isinstance(self.missing, list) else [self.missing]
+
+    @property
+    def filed_sides(self) -> list[str]:
+        """Those of the labels, the groups and the times that have a file, and are not a column of a view."""
+        return [side for side in SIDES if _split(str(getattr(self, side))).suffix in (*TABLES, ".txt", ".npy")]
+
+    @property
+    def n_files(self) -> int:
+        """The views come first, then any condition, and then the `filed_sides`."""
+        return len(self.views) + bool(self.condition) + len(self.filed_sides)
+
+    def _each(self, option: str) -> list[Any]:
+        value = getattr(self, option)
+        return value if isinstance(value, list) and option in PER_FILE else [value]
+
+    def files(self) -> list[File | None]:
+        """The views, and lastly any condition."""
+        named = [("views", view) for view in self.views] + [("condition", self.condition)] * bool(self.condition)
+        return [None if name is None else _file(option, str(name)) for option, name in named]
+
+    def side_file(self, option: str) -> File | None:
+        """The file of the labels, the groups or the times, unless they are a column."""
+        return _file(option, str(getattr(self, option))) if option in self.filed_sides else None
+
+    def checksums(self) -> dict[str, str]:
+        files = {f"view {number}": file for number, file in enumerate(self.files(), 1)}
+        files |= {option: self.side_file(option) for option in SIDES}
+        return {name: sha256(file.path) for name, file in files.items() if file}
+
+
+def _split(name: str) -> File:
+    for colon in (place for place, letter in enumerate(name) if letter == ":"):
+        if (file := File(Path(name[:colon]), name[colon + 1 :])).suffix in (*TABLES, ".txt"):
+            return file
+    return File(Path(name))
+
+
+def _file(option: str, name: str) -> File:
+    path, part = _split(name)
+    if not (found := locate(option, path)).is_file():
+        raise CorrNetLabError(f"'{path}' is a folder. Each entry of dataset.{option} must be a file.")
+    return File(found, part)

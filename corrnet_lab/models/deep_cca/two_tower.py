@@ -1,0 +1,53 @@
+"""A model that is only a loss."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from sklearn.base import clone
+from torch import Tensor
+
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.deep_cca.towers import CanonicalTowerModel, Towers
+from corrnet_lab.training.network import numbers_in
+
+
+class TwoTowerModel(CanonicalTowerModel):
+    """One network for each of two views, trained on the `loss` that a subclass gives.
+
+    The codes are the networks' outputs. For a loss that does not align them unit by unit, as DCCA's does not, set
+    `aligns_outputs = False`, and a linear CCA follows.
+    """
+
+    aligns_outputs = True
+
+    @abstractmethod
+    def loss(self, first: Tensor, second: Tensor) -> Tensor:
+        """The number to minimise, from both networks' outputs for a batch. Each unit has mean 0 and variance 1."""
+
+    @property
+    def network(self) -> Callable[[Sequence[int], dict[str, Any]], Towers]:
+        return partial(_LossTowers, clone(self))
+
+
+class _LossTowers(Towers):
+    foreign = True
+
+    def __init__(self, model: TwoTowerModel, widths: Sequence[int], recipe: dict[str, Any]) -> None:
+        super().__init__(widths, recipe)
+        self.model = model
+
+    def counters(self) -> list[dict[str, Any]]:
+        return [*super().counters(), numbers_in(self.model)]
+
+    def objective(self, outputs: list[Tensor], batch: Any) -> Tensor:
+        loss = self.model.loss(*outputs)
+        if not (isinstance(loss, Tensor) and loss.numel() == 1):
+            given = f"the shape {tuple(loss.shape)}" if isinstance(loss, Tensor) else f"a {type(loss).__name__}"
+            raise CorrNetLabError(f"{type(self.model).__name__}.loss must return a tensor of one number; got {given}.")
+        if outputs[0].requires_grad and not loss.requires_grad:
+            raise CorrNetLabError(
+                f"{type(self.model).__name__}.loss has no gradient. Compute it in torch, from its inputs."
+            )
+        return loss.reshape(())

@@ -1,0 +1,62 @@
+"""`extends: NAME`: one of the bundled tables, with a user's rows or datasets added."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from omegaconf import DictConfig, OmegaConf
+
+from corrnet_lab.reports.experiment import Experiment
+from corrnet_lab.reports.labels import check_labels
+
+
+def extended(base: Experiment, given: DictConfig) -> Experiment:
+    """`given` may say all that an experiment does, and list further `datasets`.
+
+    Its rows, columns, claims and notes are added. Its `overrides` apply last, to every row. Anything else replaces the
+    base's own.
+    """
+    added = cast(dict[str, Any], OmegaConf.to_container(given))
+    datasets, overrides = (_list_of(key, added.pop(key, [])) for key in ("datasets", "overrides"))
+    rows = dict(added.get("rows") or {})
+    if taken := [label for label in rows if label in base.rows]:
+        raise ValueError(f"{given.extends} has a row {taken[0]!r} already. Give yours another label.")
+    check_labels(base, overrides)
+    for claim in base.claims:  # they say nothing of further columns
+        claim.columns = claim.columns or list(base.columns)
+    for column in base.columns.values():
+        column.only += list(rows) if column.only else []
+    added["rows"] = {label: {"extra": True} | row for label, row in rows.items()}
+    added.setdefault("title", f"{base.title}, extended" + (f" with {' '.join(overrides)}" if overrides else ""))
+    merged = cast(Experiment, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(base), added)))
+    merged.claims = base.claims + merged.claims * ("claims" in added)
+    merged.notes = base.notes + merged.notes * ("notes" in added)
+    for column in merged.columns.values():
+        column.overrides += overrides
+    _add_datasets(merged, datasets)
+    return merged
+
+
+def _list_of(key: str, value: Any) -> list[str]:
+    if not isinstance(value, list):
+        raise ValueError(f"{key} must be a list.")
+    return list(map(str, value))
+
+
+def _add_datasets(experiment: Experiment, datasets: list[str]) -> None:
+    """Each gets a copy of every column, with no published values."""
+    columns = dict(experiment.columns)
+    for row in experiment.rows.values():
+        if row.metrics:
+            row.metrics = (row.metrics + [each.metric for each in columns.values()][len(row.metrics) :]) * (
+                1 + len(datasets)
+            )
+    for dataset in datasets:
+        for label, column in columns.items():
+            experiment.columns[f"{label} ({dataset})"] = replace(
+                column,
+                overrides=[*column.overrides, f"dataset={dataset}"],
+                mean_of=[f"{part} ({dataset})" for part in column.mean_of],
+                added=True,
+            )
+            if label in experiment.decimals:
+                experiment.decimals[f"{label} ({dataset})"] = experiment.decimals[label]

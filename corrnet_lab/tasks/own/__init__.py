@@ -1,1 +1,0 @@
-"""`task=embed` and `task=apply`, on the user's own views."""

@@ -1,0 +1,4 @@
+extends: table4
+datasets: [waves]
+rows:
+  Barlow Twins: {overrides: [model=barlow]}
