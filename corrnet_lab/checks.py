@@ -93,7 +93,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _is_function(value: Any) -> bool:
-    return isinstance(value, str) or (callable(value) and not hasattr(value, "state_dict"))
+    return isinstance(value, str) or (callable(value) and not hasattr(type(value), "state_dict"))
 
 
 FUNCTIONS = Valid(

@@ -58,7 +58,7 @@ def setting(
         valid: (lowest, highest), a list of choices, or one of `corrnet_lab.checks`. Without it, a number or a truth
             value may be any other of its type.
         search: Where good values lie, as (lowest, highest) or as a list. An empty list undoes an inherited one.
-        config: Its default on the command line, where that differs, such as "${seed}".
+        config: Its default on the command line, where that differs, as an interpolation.
     """
     if isinstance(search, tuple) and not (
         len(search) == 2 and checks.number().allows(search[0]) and search[0] < search[1]
@@ -110,7 +110,8 @@ def settings[Class: type](cls: Class) -> Class:
             if not (given.valid or name in inherited):
                 given = replace(given, valid=_like(given.default, annotations.get(name)))
             declared[name] = given
-            setattr(cls, name, given.default)
+            if not isinstance(vars(cls)[name], Field):
+                setattr(cls, name, given.default)
     cls._declared = declared  # type: ignore[attr-defined]
     is_written = cls.__init__ is not object.__init__ and not hasattr(cls.__init__, "__signature__")  # type: ignore[misc]
     if not is_written or (declared and "__init__" not in vars(cls)):

@@ -10,7 +10,7 @@ from typing import Any
 
 from corrnet_lab import checks, plugins
 from corrnet_lab.declaring import settings_of
-from corrnet_lab.registry import built_in, described
+from corrnet_lab.registry import built_in, known_class
 from corrnet_lab.source_code import PACKAGE, file_of, imported_names, is_library, public_homes
 
 # These can refuse a run, name it or find its classes, but cannot change its result.
@@ -19,13 +19,18 @@ INERT = {PACKAGE} | {
     for name in ("errors", "checks", "files", "digest", "registry", "plugins", "data.sources", "data.needs")
 }
 INERT.add(f"{PACKAGE}.data.multimodal.rebuilding")  # what it writes is named by its checksum
+# The `_target_` of a model that is read from its `path`.
+SAVED = f"{PACKAGE}.models.loading.load"
 # These hand the data to a model and the model to a task, in every run.
 GLUE = (f"{PACKAGE}.runs.runner", f"{PACKAGE}.runs.fitting", f"{PACKAGE}.models.loading")
 
 
 def code_of(section: dict[str, Any]) -> str:
     """A hash of the code that a section of a config names: its class, its encoders, and the models inside it."""
-    declared = settings_of(cls).get("encoder") if (cls := described(section["_target_"])) else None
+    if section["_target_"] == SAVED:  # its file may name any class
+        ours = {cls.__module__ for cls in built_in("model").values()}
+        return "+".join([_digest(*sorted(ours)), *map(source_digest, plugins.module_names())])
+    declared = settings_of(cls).get("encoder") if (cls := known_class(section["_target_"])) else None
     encoders = (section.get("encoder") if declared and declared.valid is checks.FUNCTIONS else None) or []
     functions = map(plugins.function, [encoders] if isinstance(encoders, str) else encoders)
     modules = [section["_target_"].rpartition(".")[0], *(function.__module__ for function in functions)]
@@ -50,14 +55,15 @@ def source_digest(module: str) -> str:
 
     Comments, docstrings, help texts and layout do not count, and neither do modules that it never reaches.
     """
-    return _digest(module, file_of(module))
+    return _digest(module, place=file_of(module))
 
 
 @cache
-def _digest(module: str, path: Path | None) -> str:
-    packages = {PACKAGE, module.partition(".")[0]}
+def _digest(*modules: str, place: Path | None = None) -> str:
+    """`place` tells two plug-ins of one name apart in the cache."""
+    packages = {PACKAGE, *(module.partition(".")[0] for module in modules)}
     sources = {name: _parse(name, file_of(name))[0] for name in GLUE}
-    pending = list(_with_parents(module))
+    pending = [name for module in modules for name in _with_parents(module)]
     while pending:
         if (name := pending.pop()) not in INERT and name not in sources and (path := file_of(name)):
             sources[name], imported = _parse(name, path)

@@ -44,6 +44,12 @@ def plugins_in_use() -> tuple[str, ...]:
     return tuple(_named)
 
 
+def module_names() -> list[str]:
+    """Those of all plug-ins."""
+    loaded = (*installed(), *_named.values())
+    return sorted({each.__name__ if isinstance(each, ModuleType) else each.__module__ for each in loaded})
+
+
 def provided() -> list[Any]:
     """All that the plug-ins' modules hold, and each class that an entry point names directly."""
     loaded = [*installed(), *_named.values()]

@@ -53,7 +53,7 @@ def built_in(kind: str) -> dict[str, type]:
     return {name_of(cls): cls for cls in classes if _is_usable(cls, kind)}
 
 
-def described(target: str) -> type | None:
+def known_class(target: str) -> type | None:
     """The class that a config's `_target_` names, or its outline, if that takes no import."""
     module, _, name = target.rpartition(".")
     if module.startswith(f"{PACKAGE}."):

@@ -14,7 +14,7 @@ from serving import Mirror, serving
 from corrnet_lab.data import pinned, transfer
 from corrnet_lab.data.derived import DERIVED
 from corrnet_lab.data.mnist import SOURCE
-from corrnet_lab.data.sources import File, find
+from corrnet_lab.data.sources import PinnedFile, find
 from corrnet_lab.models.base import MultiViewModel
 
 ROOT = Path(__file__).parents[1]
@@ -84,7 +84,7 @@ def pin(monkeypatch):
     """Replaces the table of downloads by {path: (url, sha256, n_members)}, with any sizes after those."""
 
     def replace(files):
-        monkeypatch.setattr(pinned, "_table", lambda: [File(path, *rest) for path, rest in files.items()])
+        monkeypatch.setattr(pinned, "_table", lambda: [PinnedFile(path, *rest) for path, rest in files.items()])
 
     return replace
 

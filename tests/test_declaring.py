@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-from samples import paired, small, views_for, with_third_view
+from samples import paired, small, with_third_view
 
 from corrnet_lab import CCA, DCCA, CorrNetLabError, Dataset, MultiViewModel, adapt, search_space, setting
 from corrnet_lab.cli.reference import reference
+from corrnet_lab.conformance.samples import views_for
 from corrnet_lab.declaring import Range, settings_of
 from corrnet_lab.registry import KINDS, built_in, name_of, real
 

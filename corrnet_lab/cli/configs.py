@@ -2,7 +2,6 @@
 
 import json
 import re
-from argparse import ArgumentError, ArgumentParser
 from contextlib import AbstractContextManager
 from inspect import Parameter
 from pathlib import Path
@@ -19,30 +18,35 @@ from omegaconf import OmegaConf
 
 from corrnet_lab.bundled import CONF
 from corrnet_lab.cli.tuned_files import check_tuned_files
-from corrnet_lab.declaring import settings_of
+from corrnet_lab.declaring import Setting, settings_of
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.plugins import plugins_in_use, use_plugins
 from corrnet_lab.registry import KINDS, registered, target_of
+
+# A setting of such a name follows the run's own, in any class.
+FROM_THE_RUN = {"random_state": "${seed}", "device": "${device}"}
 
 _users_folders: list[Path] = []
 
 
 def prepared(arguments: list[str]) -> list[str]:
     """Put `plugins=` and `--config-dir` into effect, and give the other arguments."""
-    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
-    parser.add_argument("--config-dir", "-cd", action="append", default=[])
-    parser.add_argument("-c", "--cfg")  # so that it is not taken for the start of -cd
-    try:
-        flags, others = parser.parse_known_args(arguments)
-    except ArgumentError as error:
-        raise CorrNetLabError(str(error)) from error
+    folders, others, words = [], [], iter(arguments)
+    for word in words:
+        flag, equals, value = word.partition("=")
+        if flag in ("--config-dir", "-cd"):
+            folders.append(value if equals else next(words, None))
+        else:
+            others.append(word)
+    if None in folders:
+        raise CorrNetLabError("--config-dir needs a folder.")
     lists = [word.partition("=")[2] for word in others if word.lstrip("+").startswith("plugins=")]
     use_plugins([name.strip(" '\"") for names in lists for name in re.findall(r"'[^']+'|[^,]+", names.strip("[]"))])
-    _users_folders[:] = [Path(folder).expanduser().absolute() for folder in flags.config_dir]
+    _users_folders[:] = [Path(str(folder)).expanduser().absolute() for folder in folders]
     for folder in _users_folders:
         check_tuned_files(folder)
     others = [word for word in others if not word.lstrip("+").startswith("plugins=")]
-    return (others if _users_folders else _with_files(others)) + ["--cfg", flags.cfg] * bool(flags.cfg)
+    return others if _users_folders else _with_files(others)
 
 
 def _with_files(arguments: list[str]) -> list[str]:
@@ -64,7 +68,7 @@ def has_config(path: str) -> bool:
 
 def config_of(kind: str, cls: Any) -> dict[str, Any]:
     """What a YAML file for this class would say."""
-    defaults = {name: each.config or each.default for name, each in settings_of(cls).items()}
+    defaults = {name: default_in_config(name, each) for name, each in settings_of(cls).items()}
     section = {"_target_": target_of(cls)} | {
         name: "???" if value is Parameter.empty else value
         for name, value in defaults.items()
@@ -74,6 +78,10 @@ def config_of(kind: str, cls: Any) -> dict[str, Any]:
         return section
     choices = [*cls.config.get("defaults", []), {"override /dataset": cls.dataset}]
     return {"rank_by": cls.rank_by, "headline": cls.headline, **cls.config, "defaults": choices, "task": section}
+
+
+def default_in_config(name: str, declared: Setting) -> Any:
+    return declared.config or FROM_THE_RUN.get(name, declared.default)
 
 
 def _is_plain(value: Any) -> bool:

@@ -68,7 +68,7 @@ def planned(experiments: dict[str, Experiment], expansion: Expansion) -> Plans:
 
 
 def reusable(experiments: dict[str, Experiment], expansion: Expansion) -> dict[str, Record]:
-    """The committed records of the tables that these extend, by the runs' names, which cover settings, data and code."""
+    """The committed records of the tables that these extend, by name. A name covers settings, data and code."""
     bases = [] if expansion.out else [each.extends for each in experiments.values() if each.extends]
     runs = (seeds for base in bases for seeds in read_record(records_path(RESULTS, base))["runs"].values())
     return {record["name"]: record for seeds in runs for record in seeds if "error" not in record}

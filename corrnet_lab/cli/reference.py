@@ -8,9 +8,9 @@ import yaml
 from hydra import compose
 from omegaconf import OmegaConf
 
-from corrnet_lab.cli.configs import composing
+from corrnet_lab.cli.configs import composing, default_in_config
 from corrnet_lab.declaring import Range, Setting, settings_of
-from corrnet_lab.registry import KINDS, built_in, described, summary_of
+from corrnet_lab.registry import KINDS, built_in, known_class, summary_of
 
 INTRODUCTION = """\
 # Settings
@@ -24,15 +24,14 @@ def settings_help(kind: str, name: str) -> str:
     """With the values that this name gives them, which for a variant are not the class's defaults."""
     with composing():
         section: Any = OmegaConf.to_container(compose("config", [f"{kind}={name}", "tuned=off"])[kind])
-    cls = described(section["_target_"])
+    cls = known_class(section["_target_"])
     lines = [f"{kind}={name}: {summary_of(cls) if cls else section['_target_']}".replace("`", "")]
     for key, each in (settings_of(cls) if cls else {}).items():
         limits = [
             f"{label}: {text}." for label, text in (("Valid", str(each.valid or "")), ("Search", _search(each))) if text
         ]
-        lines.append(
-            f"  {kind}.{key}={_shown(section.get(key, each.default))}\n      {' '.join([each.help, *limits]).strip()}".rstrip()
-        )
+        lines.append(f"  {kind}.{key}={_shown(section.get(key, each.default))}")
+        lines += [f"      {text}"] if (text := " ".join([each.help, *limits]).strip()) else []
     return "\n".join(lines) + "\n"
 
 
@@ -47,7 +46,7 @@ def reference() -> Iterator[str]:
             for key, each in settings_of(cls).items():
                 cells = [
                     f"`{key}`",
-                    f"`{_shown(each.config or each.default)}`",
+                    f"`{_shown(default_in_config(key, each))}`",
                     each.help,
                     str(each.valid or ""),
                     _search(each),

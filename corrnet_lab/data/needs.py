@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from corrnet_lab.data.sizes import Size
+from corrnet_lab.data.sizes import DownloadSize
 from corrnet_lab.data.sources import Source, cache_folder
 from corrnet_lab.errors import CorrNetLabError
 
@@ -38,8 +38,8 @@ class Need:
     meet: Callable[[], object] = field(default=_nothing, compare=False, repr=False)
 
     @property
-    def size(self) -> Size:
-        return Size(self.n_bytes or 0, self.approximate, complete=self.n_bytes is not None)
+    def size(self) -> DownloadSize:
+        return DownloadSize(self.n_bytes or 0, self.approximate, complete=self.n_bytes is not None)
 
 
 def needs_of(dataset: Any) -> list[Need]:
@@ -54,7 +54,7 @@ def described(needs: Iterable[Need]) -> list[str]:
     """Lines for the user, or none if nothing is needed. Equal needs count once."""
     distinct, lines = _ordered(needs), []
     if downloads := [need for need in distinct if not need.derived]:
-        lines.append(f"To download into {cache_folder()}: {Size.total(need.size for need in downloads)}")
+        lines.append(f"To download into {cache_folder()}: {DownloadSize.total(need.size for need in downloads)}")
         lines += [f"  {need.name}: {need.size}" for need in downloads]
     if names := [need.name for need in distinct if need.derived]:
         lines.append(f"To build, with the extra [sources]: {', '.join(names)}")

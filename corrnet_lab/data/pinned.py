@@ -5,7 +5,7 @@ from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
-from corrnet_lab.data.sources import File, Source
+from corrnet_lab.data.sources import PinnedFile, Source
 
 TABLE = Path(__file__).with_name("pinned.tsv")
 
@@ -16,5 +16,5 @@ def pinned(name: str, pattern: str) -> Source:
 
 
 @cache
-def _table() -> list[File]:
-    return [File(**row) for row in csv.DictReader(TABLE.read_text(encoding="utf-8").splitlines(), delimiter="\t")]
+def _table() -> list[PinnedFile]:
+    return [PinnedFile(**row) for row in csv.DictReader(TABLE.read_text(encoding="utf-8").splitlines(), delimiter="\t")]

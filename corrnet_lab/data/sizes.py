@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 
-class Size(NamedTuple):
+class DownloadSize(NamedTuple):
     """`n_bytes` is the part that is known. `complete` says whether that is all."""
 
     n_bytes: int
@@ -17,7 +17,7 @@ class Size(NamedTuple):
         return cls(int(text.removeprefix("~") or 0), text.startswith("~"), bool(text))
 
     @classmethod
-    def total(cls, sizes: Iterable["Size"]) -> Self:
+    def total(cls, sizes: Iterable["DownloadSize"]) -> Self:
         parts = list(sizes)
         return cls(
             sum(part.n_bytes for part in parts),

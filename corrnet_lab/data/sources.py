@@ -15,7 +15,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from corrnet_lab.data.reading import open_bytes
-from corrnet_lab.data.sizes import Size
+from corrnet_lab.data.sizes import DownloadSize
 from corrnet_lab.data.unpacking import gunzip, join_members, read_through
 from corrnet_lab.errors import CorrNetLabError
 
@@ -74,8 +74,8 @@ def cache_lock(name: str) -> FileLock:
 
 
 @dataclass(frozen=True)
-class File:
-    """A row of pinned.tsv. The sizes are written as `Size.parse` reads them.
+class PinnedFile:
+    """A row of pinned.tsv. The sizes are written as `DownloadSize.parse` reads them.
 
     After a #, the address has a pattern: the file is then that archive's first `n_members` matches, joined.
     A checksum is a SHA-256 or, where a repository's history is all that vouches for a file, its git blob id.
@@ -102,8 +102,8 @@ class File:
         return not self.pattern and self.url.endswith(".gz") and not self.path.endswith("gz")
 
     @property
-    def download_size(self) -> Size:
-        return Size.parse(self.archive_size if self.pattern or self.gzipped else self.size)
+    def download_size(self) -> DownloadSize:
+        return DownloadSize.parse(self.archive_size if self.pattern or self.gzipped else self.size)
 
     def mismatch(self, path: Path) -> str | None:
         """How the content at `path` differs from this file's, if it does."""
@@ -118,7 +118,7 @@ class Source:
     """Files that are used together."""
 
     name: str
-    files: tuple[File, ...]
+    files: tuple[PinnedFile, ...]
 
     @property
     def checksums(self) -> dict[str, str]:
@@ -136,9 +136,9 @@ class Source:
     def missing(self) -> list[str]:
         return [file.path for file in self.files if find(file.path) is None]
 
-    def missing_size(self) -> Size:
+    def missing_size(self) -> DownloadSize:
         """What `download` would transfer now."""
-        return Size.total(files[0].download_size for files in self._missing_by_address().values())
+        return DownloadSize.total(files[0].download_size for files in self._missing_by_address().values())
 
     def download(self, announce: bool = False) -> None:
         """Put the missing files into the cache. Each enters it as soon as it is whole and verified."""
@@ -157,10 +157,10 @@ class Source:
         except (OSError, CorrNetLabError) as error:
             raise CorrNetLabError(self._unavailable(error)) from error
 
-    def _missing_by_address(self) -> dict[str, list[File]]:
+    def _missing_by_address(self) -> dict[str, list[PinnedFile]]:
         """A mirror is laid out like a data folder, so it has each file itself and not its archive."""
         mirror, missing = os.environ.get("CORRNET_MIRROR"), set(self.missing())
-        groups: dict[str, list[File]] = {}
+        groups: dict[str, list[PinnedFile]] = {}
         for file in self.files:
             if file.path in missing:
                 served = replace(file, url=f"{mirror.rstrip('/')}/{quote(file.path)}") if mirror else file
@@ -178,7 +178,7 @@ class Source:
                 address, staging / "download", partial(_keep, files), label, files[0].download_size.n_bytes or None
             )
 
-    def _verified(self, file: File, path: Path) -> Path:
+    def _verified(self, file: PinnedFile, path: Path) -> Path:
         if mismatch := file.mismatch(path):
             raise CorrNetLabError(
                 f"'{path}' is not the original {self.name} file: {mismatch}. "
@@ -199,7 +199,7 @@ class Source:
         )
 
 
-def _keep(files: list[File], downloaded: Path) -> None:
+def _keep(files: list[PinnedFile], downloaded: Path) -> None:
     """Move `files`, which all come from the one that was `downloaded`, into the cache."""
     paths = [downloaded.with_name(str(number)) for number in range(len(files))]
     if files[0].pattern:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any, ClassVar, Self, cast, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 from sklearn.base import clone
@@ -19,54 +19,38 @@ from corrnet_lab.declaring import setting
 from corrnet_lab.declaring import settings as settings
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import decoders, saving
-from corrnet_lab.models.abilities import Abilities
 from corrnet_lab.models.familiar import profiles
 from corrnet_lab.models.fit_input import PATIENCE, FitInput
-from corrnet_lab.models.names import column_names, is_numbered
+from corrnet_lab.models.intake import Intake
 from corrnet_lab.models.rotation import Rotation, rotate, rotation_of
-from corrnet_lab.models.sizes import Size, size_of
+from corrnet_lab.models.sizes import size_of
 from corrnet_lab.models.unset import TracksUnset
 from corrnet_lab.models.views import (
     as_list,
-    as_matrix,
     check_list,
     check_paired,
-    corpora_in,
-    fill_values,
     is_table,
-    rounding_errors,
 )
 from corrnet_lab.numerics import memory
-from corrnet_lab.numerics.blocks import Matrix, dense, map_rows
-from corrnet_lab.numerics.columns import unit_correlations, varies
-from corrnet_lab.numerics.rounding import without_rounding
+from corrnet_lab.numerics.blocks import Matrix, map_rows
+from corrnet_lab.numerics.columns import unit_correlations
 from corrnet_lab.seeding import seeded
-from corrnet_lab.text.corpus import Corpus
 from corrnet_lab.text.vectors import WordVectors
 
 type Encoder = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass_transform(eq_default=False)
-class MultiViewModel(TracksUnset, Abilities, ABC):
+class MultiViewModel(TracksUnset, Intake, ABC):
     """Maps each of several views of the same items into one shared space.
 
     A subclass declares each `setting`, states its `Abilities`, and gives `_fit` and `_encoder`. It keeps what it learns
-    in attributes that end in `_`, as arrays, JSON values, and lists or dicts of those. Saving then needs no further code.
+    in attributes that end in `_`, as arrays, JSON values, and lists or dicts of those.
+    Saving then needs no further code.
     """
 
     positional: ClassVar[tuple[str, ...]] = ("n_components",)
 
-    n_features_per_view_: list[int]
-    feature_names_per_view_: list[list[str] | None]
-    # For each view, what stands for a missing value in each column. Without `impute` there are none.
-    fill_values_: list[np.ndarray | None] | None = None
-    # Which views were a `Corpus`. An older saved model does not say.
-    text_views_: list[bool] | None = None
-    # Which were data frames with the default labels, 0, 1, 2... Nor does it say that.
-    numbered_views_: list[bool] | None = None
-    # For each encoded view, what `check_familiar` knows of its training rows. Nor does it have these.
-    profiles_: list[Any] | None = None
     rotation_: Rotation | None = None
     # For each encoded view, the linear maps from its codes to every view.
     decoders_: list[list[np.ndarray]] | None = None
@@ -83,10 +67,6 @@ class MultiViewModel(TracksUnset, Abilities, ABC):
     def _encoder(self, view: int) -> Encoder:
         """The function that turns dense rows of one view into their codes."""
         raise NotImplementedError
-
-    @property
-    def n_views(self) -> int:
-        return len(self.n_features_per_view_)
 
     @property
     def history_(self) -> Any:
@@ -129,40 +109,6 @@ class MultiViewModel(TracksUnset, Abilities, ABC):
 
     def check_encodes(self, view: int) -> None:
         """Raise CorrNetLabError if training leaves this view's encoder as it was drawn."""
-
-    def check_size(self, views: Any, unpaired: Any = None) -> None:
-        """Raise CorrNetLabError if a fit on `views` would pass this model's limits, or the memory that is available.
-
-        It reads the views' shapes and a few values, so it takes no time. `fit` begins with it.
-        """
-        self.check_params()
-        check_list(views := as_list(views), self.n_fit_views or 2, self.n_fit_views)
-        sizes = list(map(size_of, views))
-        if not all(size.n_rows and size.n_columns for size in sizes):
-            return  # `fit` will say what is wrong with them
-        if self.max_rows and (n_rows := sizes[0].n_rows) > self.max_rows:
-            raise CorrNetLabError(
-                f"{type(self).__name__} takes at most {self.max_rows:,} rows; got {n_rows:,}. {self.saving_memory}"
-            )
-        self._check_limits(sizes)
-        alone = list(map(size_of, unpaired)) if self.uses_unpaired and isinstance(unpaired, list | tuple) else []
-        working = max(self._memory(sizes), *(size.reading for size in sizes + alone))
-        memory.require(working + sum(map(self._held, sizes + alone)), self._job(sizes), self.saving_memory)
-
-    def _job(self, sizes: list[Size]) -> str:
-        shapes = " and ".join(f"{size.n_rows:,} x {size.n_columns:,}" for size in sizes)
-        return f"Fitting {type(self).__name__} on {shapes}"
-
-    def _check_limits(self, sizes: list[Size]) -> None:
-        """Refuse sizes that are too large on any machine."""
-
-    def _memory(self, sizes: list[Size]) -> float:
-        """The most bytes that `_fit` takes at once, apart from what is `_held`."""
-        return 0
-
-    def _held(self, size: Size) -> float:
-        """The bytes of any copy of a view that lasts for the whole fit."""
-        return 0 if self.accepts_sparse or size.stored is None else 8 * size.entries
 
     def fit(
         self,
@@ -208,47 +154,6 @@ class MultiViewModel(TracksUnset, Abilities, ABC):
         if "random_state" not in vars(self):
             return None
         return int(seed) if isinstance(seed := vars(self)["random_state"], Integral) else secrets.randbits(32)
-
-    def _validation_input(self, views: Any) -> FitInput:
-        check_list(views, self.n_views, self.n_views, "validation")
-        if any(view is None for view in views):
-            raise CorrNetLabError("validation needs every view, and one is None.")
-        self._check_rows(views, matrices := cast(list[Matrix], self.checked(views, "validation")))
-        named = zip(corpora_in(views), self.feature_names_per_view_, strict=True)
-        corpora = [corpus and corpus.in_vocabulary(words or []) for corpus, words in named]
-        return FitInput(list(views), matrices, [None] * len(views), corpora, [None] * len(views))
-
-    def _begun(self, views: Any, unpaired: Any = None, impute: str | None = None) -> tuple[Self, FitInput]:
-        """A copy that knows its columns, and what it is to fit. A failure then leaves this model as it was."""
-        self.check_size(views := as_list(views), unpaired)
-        checks.one_of(None, "mean").require("impute", impute)
-        fills = [fill_values(view, f"views[{index}]") if impute else None for index, view in enumerate(views)]
-        matrices = [as_matrix(view, f"views[{index}]", fill=fills[index]) for index, view in enumerate(views)]
-        self._check_rows(views, matrices)
-        model = copy.copy(self)
-        model._note_columns(views)
-        model.fill_values_ = fills if impute else None
-        alone = model._check_unpaired(unpaired)
-        for index, (view, matrix, lone) in enumerate(zip(views, matrices, alone, strict=True)):
-            parts = without_rounding([matrix] if lone is None else [matrix, lone], rounding_errors(view, matrix))
-            matrices[index], alone[index] = parts[0], None if lone is None else parts[1]
-        for index, matrix in enumerate(matrices[: self.n_encoded]):
-            if not varies(matrix):
-                raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
-        if any(matrix is not view for matrix, view in zip(matrices, views, strict=True)):
-            self.check_size(matrices, alone)  # converting took memory, and shows the values
-        model.profiles_ = list(map(profiles.profile_of, views[: self.n_encoded], matrices, fills))
-        texts = corpora_in([*(unpaired or []), *alone][: len(views)])
-        if not self.accepts_sparse:
-            matrices, alone = list(map(dense, matrices)), [None if rows is None else dense(rows) for rows in alone]
-        return model, FitInput(list(views), matrices, alone, corpora_in(views), texts)
-
-    def _note_columns(self, views: Any) -> None:
-        self.n_features_per_view_ = [np.shape(view)[1] for view in views]
-        self.feature_names_per_view_ = [column_names(view) for view in views]
-        self.numbered_views_ = [is_numbered(view) for view in views]
-        self.text_views_ = [isinstance(view, Corpus) for view in views]
-        self.rotation_ = self.decoders_ = None
 
     def transform(self, views: Any) -> Any:
         """The codes of each view, computed from that view alone. Views after the second may be left out.
@@ -342,9 +247,6 @@ class MultiViewModel(TracksUnset, Abilities, ABC):
         check_is_fitted(self)
         saving.save(self, Path(path))
 
-    def _check_rows(self, views: Any, matrices: list[Matrix]) -> None:
-        check_paired(views, matrices, min_rows=2)
-
     def _word_matrix(self, view: int) -> np.ndarray:
         raise NotImplementedError
 
@@ -352,40 +254,11 @@ class MultiViewModel(TracksUnset, Abilities, ABC):
         """`matrix` is the checked form of `given`."""
         return map_rows(self._encoder(view), matrix)
 
-    def checked(self, views: Any, argument: str = "views") -> list[Matrix | None]:
-        """Each view that is not None as the model reads it: a matrix of the training columns, with gaps filled."""
-        check_is_fitted(self)
-        check_list(views, 2, self.n_views, argument)
-        views = [*views, *[None] * (self.n_views - len(views))]
-        if all(view is None for view in views):
-            raise CorrNetLabError(f"Every entry of {argument} is None; give at least one view.")
-        fills, numbered = self.fill_values_ or [None] * self.n_views, self.numbered_views_ or [False] * self.n_views
-        fitted = zip(self.n_features_per_view_, self.feature_names_per_view_, numbered, fills, strict=True)
-        return [
-            None if view is None else as_matrix(view, f"{argument}[{index}]", *columns)
-            for index, (view, columns) in enumerate(zip(views, fitted, strict=True))
-        ]
-
-    def _check_unpaired(self, unpaired: Any) -> list[Matrix | None]:
-        if unpaired is None:
-            return [None] * self.n_views
-        check_list(unpaired, 2, self.n_views, "unpaired")
-        unpaired = [None if rows is None or np.shape(rows)[:1] == (0,) else rows for rows in unpaired]
-        if all(rows is None for rows in unpaired):
-            return [None] * self.n_views
-        if not self.uses_unpaired:
-            raise CorrNetLabError(
-                f"{type(self).__name__} cannot learn from unpaired rows. Leave them out, or use CorrNet."
-            )
-        return self.checked(unpaired, "unpaired")
-
 
 class Seeded(MultiViewModel):
     """A model that draws random numbers. `fit` seeds the global generators of Python, NumPy and torch for it."""
 
-    random_state: int | None = setting(
-        None, "A seed, or None for a new one at each fit.", checks.integer(0, None), config="${seed}"
-    )
+    random_state: int | None = setting(None, "A seed, or None for a new one at each fit.", checks.integer(0, None))
 
 
 def require_model(model: Any, function: str) -> None:

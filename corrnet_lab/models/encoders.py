@@ -32,6 +32,6 @@ class WithEncoders(NeuralModel):
             shape = tuple(module.eval()(torch.zeros(2, width)).shape)
         if shape != (2, self.n_components):
             raise CorrNetLabError(
-                f"For 2 rows of views[{view}], the encoder gives the shape {shape}. It must give (2, {self.n_components})."
+                f"For 2 rows of views[{view}], the encoder gives {shape}. It must give (2, {self.n_components})."
             )
         return module.train()

@@ -1,5 +1,6 @@
 """The steps of `transform` as torch modules, for `to_torch`. Each computes in the type of its own weights."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,13 +11,22 @@ from torch.nn import functional
 
 from corrnet_lab.models.rotation import checked_rotation
 from corrnet_lab.numerics.columns import reciprocal
+from corrnet_lab.registry import is_built_in
 
 
 def exported(model: Any, view: int) -> nn.Module:
     fill, layers = model.fill_values_ and model.fill_values_[view], model._torch_layers(view)
+    if _has_foreign_codes(type(model)):
+        layers = [InNumPy(copy.copy(model), view)]
     if rotation := checked_rotation(model):
         layers.append(Affine(*(rotation[part][view] for part in ("weights", "means", "offsets"))))
     return Codes(*([] if fill is None else [Fill(fill)]), *layers).eval()
+
+
+def _has_foreign_codes(cls: type) -> bool:
+    """Whether a user's subclass computes its codes in another way than the layers that it inherits."""
+    written = {name for base in cls.__mro__ if not is_built_in(base) for name in vars(base)}
+    return "_torch_layers" not in written and bool(written & {"_encoder", "_codes", "_project"})
 
 
 class Codes(nn.Sequential):

@@ -59,7 +59,7 @@ class NeuralModel(Seeded):
     precision: str = setting(
         AUTO, '"auto" lets a compiled step multiply in bfloat16 where that is fast.', [AUTO, "float32"]
     )
-    device: str = setting(AUTO, "Where it trains and encodes.", list(checks.DEVICES), config="${device}")
+    device: str = setting(AUTO, "Where it trains and encodes.", list(checks.DEVICES))
 
     @abstractmethod
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from omegaconf import DictConfig, OmegaConf
 from corrnet_lab.reports.experiment import Experiment
 from corrnet_lab.reports.labels import check_labels
 
+UNTUNED = "The bundled tuned settings apply only to the bundled models, on the bundled datasets."
+
 
 def extended(base: Experiment, given: DictConfig) -> Experiment:
     """`given` may say all that an experiment does, and list further `datasets`.
@@ -29,7 +31,7 @@ def extended(base: Experiment, given: DictConfig) -> Experiment:
     added.setdefault("title", f"{base.title}, extended" + (f" with {' '.join(overrides)}" if overrides else ""))
     merged = cast(Experiment, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(base), added)))
     merged.claims = base.claims + merged.claims * ("claims" in added)
-    merged.notes = base.notes + merged.notes * ("notes" in added)
+    merged.notes = base.notes + merged.notes * ("notes" in added) + [UNTUNED]
     for column in merged.columns.values():
         column.overrides += overrides
     _add_datasets(merged, datasets)

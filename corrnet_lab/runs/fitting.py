@@ -5,6 +5,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from corrnet_lab.data.dataset import Data
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.loading import reopened
@@ -20,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class StoreWorkspace:
-    """A task's `Workspace`. `fit_seconds` is what the fit took, and `seconds_spent` how much of this run went into it."""
+    """A task's `Workspace`. `fit_seconds` is what the fit took, and `seconds_spent` this run's share of that."""
 
     def __init__(self, plan: Plan, model: Any, data: Data) -> None:
         self.plan, self.model, self.data, self.folder = plan, model, data, store.run_folder(plan)
@@ -78,7 +80,7 @@ def _fit(plan: Plan, model: Any, data: Data, checkpoint: Path) -> float:
         return sum(seconds for _, _, seconds in parts)
     if len(views) < (model.n_fit_views or 2):
         raise CorrNetLabError(f"{type(model).__name__} needs a third view, such as images, and this dataset has two.")
-    log.info("Fitting %s on %s rows.", type(model).__name__, f"{views[0].shape[0]:,}")
+    log.info("Fitting %s on %s rows.", type(model).__name__, f"{np.shape(views[0])[0]:,}")
     callbacks = [TensorBoard(Path(str(plan.tensorboard), plan.fit_name).expanduser())] if plan.tensorboard else []
     started = time.perf_counter() - seconds_spent(checkpoint)
     with seeded(plan.config["seed"]):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from corrnet_lab.declaring import settings_of
 from corrnet_lab.digest import scientific
-from corrnet_lab.registry import described
+from corrnet_lab.registry import known_class
 from corrnet_lab.runs import store
 from corrnet_lab.runs.plan import PARTS, Plan
 from corrnet_lab.runs.records import Record, read_record
@@ -61,7 +61,7 @@ def settings_key(config: dict[str, Any]) -> str:
 
 def _completed(section: dict[str, Any]) -> dict[str, Any]:
     """A setting that is newer than a record had, in effect, its default."""
-    declared = settings_of(cls) if (cls := described(section.get("_target_", ""))) else {}
+    declared = settings_of(cls) if (cls := known_class(section.get("_target_", ""))) else {}
     defaults = {name: each.default for name, each in declared.items()}
     items = ((key, value) for key, value in (defaults | section).items() if key != "random_state")
     return {key: _completed(value) if isinstance(value, dict) else value for key, value in items}

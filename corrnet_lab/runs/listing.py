@@ -6,10 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from corrnet_lab.digest import code_of, inner_sections
+from corrnet_lab.digest import SAVED, code_of, inner_sections
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.registry import described, name_of
-from corrnet_lab.runs.records import PARTS, SAVED, read_record
+from corrnet_lab.registry import known_class, name_of
+from corrnet_lab.runs.records import PARTS, read_record
 from corrnet_lab.source_code import PACKAGE
 
 log = logging.getLogger(__name__)
@@ -53,8 +53,10 @@ def status_of(record: dict[str, Any]) -> str:
 def _status(section: dict[str, Any], code: str | None) -> str:
     """A record never causes an import."""
     targets = [each["_target_"] for each in (section, *inner_sections(section))]
-    if gone := [target for target in targets if target != SAVED and not described(target)]:
+    if gone := [target for target in targets if target != SAVED and not known_class(target)]:
         return OUTDATED if all(target.startswith(f"{PACKAGE}.") for target in gone) else UNKNOWN
+    if targets == [SAVED] and code_of(section).partition("+")[0] == str(code).partition("+")[0]:
+        return CURRENT if code_of(section) == code else UNKNOWN  # other plug-ins are in use
     try:
         return CURRENT if code_of(section) == code else OUTDATED
     except CorrNetLabError:  # its encoder is in a plug-in
@@ -76,7 +78,7 @@ def _row(folder: Path, record: dict[str, Any]) -> dict[str, Any]:
     row = dict(record["metrics"])
     for part in PARTS:
         target = config[part]["_target_"]
-        row[part] = name_of(cls) if (cls := described(target)) else target.rpartition(".")[2].lower()
+        row[part] = name_of(cls) if (cls := known_class(target)) else target.rpartition(".")[2].lower()
         row |= _flat(config[part], part)
     row |= {
         f"model.{name}": to for name, to in (record["fit"].get("settings") or {}).items() if not isinstance(to, dict)

@@ -14,12 +14,12 @@ from hydra.utils import get_class, instantiate
 from corrnet_lab import checks
 from corrnet_lab.data.sources import sha256
 from corrnet_lab.declaring import check_values
-from corrnet_lab.digest import code_of, inner_sections, scientific
+from corrnet_lab.digest import SAVED, code_of, inner_sections, scientific
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
 from corrnet_lab.plugins import plugins_in_use
-from corrnet_lab.registry import described
-from corrnet_lab.runs.records import PARTS, SAVED
+from corrnet_lab.registry import known_class
+from corrnet_lab.runs.records import PARTS
 
 HASH_LENGTH = 12
 
@@ -105,7 +105,7 @@ def build(section: dict[str, Any]) -> Any:
 
 def check_section(section: dict[str, Any]) -> None:
     """Report a bad value before the class is imported."""
-    if cls := described(section["_target_"]):
+    if cls := known_class(section["_target_"]):
         check_values(cls, {name: value for name, value in section.items() if name != "_target_"})
     for inner in inner_sections(section):
         check_section(inner)
@@ -113,5 +113,5 @@ def check_section(section: dict[str, Any]) -> None:
 
 def _follows_the_seed_unseen(model: dict[str, Any]) -> bool:
     """Whether a model may draw from the global generators with no `random_state` in its settings."""
-    unseen = "random_state" not in model and not getattr(described(model["_target_"]), "deterministic", True)
+    unseen = "random_state" not in model and not getattr(known_class(model["_target_"]), "deterministic", True)
     return unseen or any(map(_follows_the_seed_unseen, inner_sections(model)))

@@ -11,8 +11,6 @@ from corrnet_lab.files import write_atomically
 
 RECORD_FORMAT_VERSION = 2
 PARTS = ("model", "dataset", "task")
-# The `_target_` of a model that is read from its `path`.
-SAVED = "corrnet_lab.models.loading.load"
 # Metrics with these endings are errors, of which less is better.
 ERRORS = ("_norm", "_mse")
 

@@ -69,7 +69,7 @@ def _folds(labels: np.ndarray, n_folds: int, groups: np.ndarray | None) -> list[
     folds = [(rows[train], rows[test]) for train, test in places]
     if not folds or any(len(np.unique(labels[train])) < 2 for train, _ in folds):
         raise CorrNetLabError(
-            f"The {len(rows)} labelled rows that are held out cannot give a classifier {n_folds} folds with two classes. "
+            f"The {len(rows)} labelled held-out rows cannot give a classifier {n_folds} folds with two classes. "
             "Give more rows or more groups, or use task=embed, which holds out every row in turn."
         )
     return folds

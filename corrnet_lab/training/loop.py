@@ -20,7 +20,7 @@ from corrnet_lab.training.cuda_graph import graphed
 from corrnet_lab.training.hardware import flushing_denormals, has_fast_bfloat16
 from corrnet_lab.training.network import Batch, Network, arrays_of, load_arrays
 from corrnet_lab.training.step import Step
-from corrnet_lab.training.watching import History, Watch, of_stage
+from corrnet_lab.training.watching import Epochs, Watch, of_stage
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ class Schedule:
 class Trained:
     """Each epoch's `stage`, `loss` and any `val_loss`, and how the steps on the first pool really ran."""
 
-    history: History
+    history: Epochs
     best_epoch: int | None
     compiled: bool
     precision: str
@@ -150,7 +150,7 @@ def _replayed(update: Update, step: Step, pool: Pool) -> Update:
     return graphed(update, step, pool.first_batch()) if pool.device.type == "cuda" and step.compilable else update
 
 
-def _check_divergence(network: Network, history: History, schedule: Schedule) -> None:
+def _check_divergence(network: Network, history: Epochs, schedule: Schedule) -> None:
     largest = torch.stack([weight.detach().abs().max() for weight in network.parameters()]).max().item()
     if not (math.isfinite(loss := history[-1]["loss"]) and largest < RUNAWAY_WEIGHT):
         raise DivergenceError(

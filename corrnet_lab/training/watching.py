@@ -16,7 +16,7 @@ from corrnet_lab.training.callbacks import Epoch
 from corrnet_lab.training.layers import calibrate
 from corrnet_lab.training.network import Network, arrays_of, load_arrays
 
-type History = list[dict[str, Any]]
+type Epochs = list[dict[str, Any]]
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Watch:
             pool.n_batches = min(-(-pool.n_rows // pool.batch_size), max(1, pool.n_rows // 2))
             pool.batch_size = pool.n_rows // pool.n_batches
 
-    def after_epoch(self, network: Network, training: Pool, history: History) -> None:
+    def after_epoch(self, network: Network, training: Pool, history: Epochs) -> None:
         latest = history[-1]
         if self.validation:
             latest["val_loss"] = self._held_out_loss(network, training)
@@ -43,12 +43,12 @@ class Watch:
         answers = [callback(epoch) for callback in self.callbacks]
         latest["stopped"] = any(isinstance(answer, bool | np.bool_) and answer for answer in answers)
 
-    def stops(self, history: History, stage: int) -> bool:
+    def stops(self, history: Epochs, stage: int) -> bool:
         if not of_stage(history, stage):
             return False
         return history[-1]["stopped"] or (bool(self.validation) and len(history) - _best(history) >= self.patience)
 
-    def keep_best(self, network: Network, history: History) -> int | None:
+    def keep_best(self, network: Network, history: Epochs) -> int | None:
         """Ends a stage. It returns the number of the epoch whose weights the network has again."""
         if not self.validation:
             return None
@@ -66,11 +66,11 @@ class Watch:
         return loss
 
 
-def of_stage(history: History, stage: int) -> History:
+def of_stage(history: Epochs, stage: int) -> Epochs:
     return [epoch for epoch in history if epoch["stage"] == stage]
 
 
-def _best(history: History) -> int:
+def _best(history: Epochs) -> int:
     """The number of the latest stage's best epoch, from 1."""
     losses = [epoch["val_loss"] for epoch in of_stage(history, history[-1]["stage"])]
     return len(history) - len(losses) + 1 + int(np.argmin(losses))

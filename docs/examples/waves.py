@@ -6,7 +6,7 @@ from corrnet_lab import Dataset, Split, Splits, setting
 class Waves(Dataset):
     """Synthetic: two sensors that record one wave, each with its own phase and noise. The class is its frequency."""
 
-    noise: float = setting(0.5, "The standard deviation of the noise.", valid=(0.0, 10.0))
+    noise: float = setting(2.5, "The standard deviation of the noise.", valid=(0.0, 10.0))
 
     def load(self):
         random, times = np.random.default_rng(0), np.linspace(0, 2 * np.pi, 64)

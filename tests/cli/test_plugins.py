@@ -27,6 +27,9 @@ class Noisy(MultiViewModel):
     def _encoder(self, view):
         return lambda rows: rows @ self.weights_
 
+class Seeded(Noisy):
+    random_state: int = 7
+
 class Spread(Task):
     power: int = setting(2)
 
@@ -36,7 +39,8 @@ class Spread(Task):
 
 
 @pytest.fixture(autouse=True)
-def examples(tmp_path):
+def examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     yield
     use_plugins([])
@@ -110,6 +114,11 @@ def test_a_run_follows_the_seed_and_the_users_code_and_is_pruned_once_that_chang
     assert len(load_runs()) == 3
     assert "Removed 4 folders" in finished(spawn("runs=prune", "confirm=true", command[0]))
     assert (list(load_runs().name), len(list(Path("outputs/fits").iterdir()))) == ([runs.name[2]], 1)
+
+
+def test_a_plug_ins_own_random_state_is_the_runs_seed(cli):
+    Path("noisy.py").write_text(NOISY.replace("from helper import SCALE", ""))
+    assert "random_state: 3" in cli("plugins=noisy.py", "model=seeded", "seed=3", "-c", "job", "--resolve")[1]
 
 
 def test_an_encoder_is_named_in_a_plug_in_and_its_code_names_the_run(spawn):

@@ -19,8 +19,8 @@ from texts import write
 
 from corrnet_lab import CorrNetLabError
 from corrnet_lab.data import pinned, transfer
-from corrnet_lab.data.sizes import Size
-from corrnet_lab.data.sources import File, Source, find
+from corrnet_lab.data.sizes import DownloadSize
+from corrnet_lab.data.sources import PinnedFile, Source, find
 
 CONTENT = {"toy/a": b"first", "toy/b": b"second", "toy/c": b"third"}
 
@@ -43,7 +43,7 @@ def cache(data_folder):
 def toy(cache, mirror):
     for name, content in CONTENT.items():
         write(mirror.folder / name, content)
-    files = (File(name, mirror.url + name, digest(data), size=str(len(data))) for name, data in CONTENT.items())
+    files = (PinnedFile(name, mirror.url + name, digest(data), size=str(len(data))) for name, data in CONTENT.items())
     return Source("Toy", tuple(files))
 
 
@@ -62,7 +62,7 @@ def archived(cache, mirror):
                     (member := tarfile.TarInfo(name)).size = len(content)
                     archive.addfile(member, io.BytesIO(content))
         files = (
-            File(name, f"{mirror.url}all.{ending}#{name}", digest(content), "1", str(len(content)), "~2000")
+            PinnedFile(name, f"{mirror.url}all.{ending}#{name}", digest(content), "1", str(len(content)), "~2000")
             for name, content in members.items()
         )
         return Source("Archived", tuple(files))
@@ -138,7 +138,7 @@ def test_retry_after_may_be_a_date(toy, mirror, waits):
 
 def test_a_server_that_is_not_there_is_soon_given_up(cache, mirror, waits):
     with Mirror(mirror.folder) as closed:
-        source = Source("Toy", (File("a", closed.url + "a", digest(b"")),))
+        source = Source("Toy", (PinnedFile("a", closed.url + "a", digest(b"")),))
     with pytest.raises(CorrNetLabError, match="cannot be reached, after 3 tries"):
         source.fetch()
     assert waits == [1, 2]
@@ -163,7 +163,7 @@ def test_what_a_killed_download_left_is_discarded(toy, cache):
 
 
 def test_a_git_blob_id_is_checked(cache, mirror):
-    source = Source("Blob", (File("a", mirror.url + "a", "ce013625030ba8dba906f756967f9e9ca394464a"),))
+    source = Source("Blob", (PinnedFile("a", mirror.url + "a", "ce013625030ba8dba906f756967f9e9ca394464a"),))
     write(mirror.folder / "a", b"hullo\n")
     with pytest.raises(CorrNetLabError, match="its git blob id is"):
         source.fetch()
@@ -174,7 +174,7 @@ def test_a_git_blob_id_is_checked(cache, mirror):
 def test_an_archive_without_a_checksum_must_be_whole(cache, mirror):
     content = write(mirror.folder / "a.tar.gz", gzip.compress(bytes(1000))).read_bytes()
     mirror.faults = iter(["cut, with no length", "wrong"])
-    Source("Pictures", (File("a.tar.gz", mirror.url + "a.tar.gz", ""),)).fetch()
+    Source("Pictures", (PinnedFile("a.tar.gz", mirror.url + "a.tar.gz", ""),)).fetch()
     assert kept(cache) == {"a.tar.gz": content}
 
 
@@ -259,7 +259,7 @@ def test_a_download_is_as_readable_as_any_new_file(toy, tmp_path):
     ],
 )
 def test_a_size_says_how_well_it_is_known(sizes, text):
-    assert str(Size.total(map(Size.parse, sizes))) == text
+    assert str(DownloadSize.total(map(DownloadSize.parse, sizes))) == text
 
 
 def test_the_stated_sizes_are_those_of_the_real_files():

@@ -1,6 +1,7 @@
 """Early stopping, histories, callbacks, the user's networks, `to_torch` and the linear decoders."""
 
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -221,3 +222,22 @@ def test_decoders_that_would_be_huge_are_left_out():
     model = RawFeatures().fit(paired(5, (3000, 3000)))
     with pytest.raises(CorrNetLabError, match="16,777,216 weights"):
         model.reconstruct([np.ones((1, 3000)), None])
+
+
+def test_a_subclass_that_changes_its_codes_is_exported_and_decoded_as_it_is():
+    class Doubled(CCA):
+        def _encoder(self, view):
+            return lambda rows: 2 * self._project(rows, view)
+
+    model = Doubled(3).fit(TRAIN)
+    assert_same([model.to_torch(0)(torch.tensor(X))], [model.transform_view(X, 0)], 1e-9)
+    assert_same(model.reconstruct([X, None]), CCA(3).fit(TRAIN).reconstruct([X, None]), 1e-6)
+
+
+def test_a_compiled_loss_with_dropout_follows_the_seed():
+    if not shutil.which("c++"):
+        pytest.skip("needs a C++ compiler")
+    model = small(Distance, compile=True, precision="float32", encoder=with_dropout)
+    first, second = (clone(model).fit(TRAIN) for _ in range(2))
+    assert first.recipe_["compiled"]
+    assert_same(first.transform(HELD), second.transform(HELD))

@@ -18,7 +18,7 @@ from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.planning import by_key
 from corrnet_lab.data.mnist import MNIST
 from corrnet_lab.declaring import settings_of
-from corrnet_lab.registry import described
+from corrnet_lab.registry import known_class
 from corrnet_lab.reports.reading import read_experiment
 from corrnet_lab.reports.results import Results, key_of
 from corrnet_lab.runs.plan import build
@@ -75,7 +75,7 @@ def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, 
 
 def completed(section):
     """A record made before a setting existed was made at that setting's default."""
-    defaults = {name: each.default for name, each in settings_of(described(section["_target_"])).items()}
+    defaults = {name: each.default for name, each in settings_of(known_class(section["_target_"])).items()}
     inner = {name: completed(value) for name, value in section.items() if isinstance(value, dict)}
     return json.loads(json.dumps(defaults)) | section | inner
 

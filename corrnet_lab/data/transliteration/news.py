@@ -17,8 +17,8 @@ N_MISMATCHES = 4
 class NEWS(Dataset):
     """The paper's transliteration data, for those who hold it. The files may lie in CORRNET_DATA.
 
-    Where `tuning` has true pairs only, as the task's seed set does, false ones are made by mismatching those. Pairs that
-    the test has too are dropped.
+    Where `tuning` has true pairs only, as the task's seed set does, false ones are made by mismatching those.
+    Pairs that the test has too are dropped.
     """
 
     gives: ClassVar[type[Data]] = WordPairs

@@ -41,8 +41,8 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
     (InfoNCE), so that rows which do not match are pushed apart and units gain nothing by copying each other.
     docs/corrnet-plus.md has its objective and its sources.
 
-    With no hidden layer, a bag's code is a sum of word vectors. Without `corr_weight` the loss sees only directions, and
-    codes have length 1. A number as `weighting` adds a linear CCA of the outputs.
+    With no hidden layer, a bag's code is a sum of word vectors. Without `corr_weight` the loss sees only directions,
+    and codes have length 1. A number as `weighting` adds a linear CCA of the outputs.
 
     "auto" is Adam, whose rate falls to 0 from 0.01, or from 0.003 with bags of words. It trains for 20 epochs, or for
     enough to give 160 updates: more would learn a few rows by heart.

@@ -31,8 +31,8 @@ SPARSE_PARTS = ("data", "indices", "indptr")
 class KernelModel(SolvedModel):
     """CCA in the feature space of the kernel exp(-gamma |x - x'|^2).
 
-    As `reg` nears 0 any data looks perfectly correlated in training, so choose it on validation rows. gamma="auto" first
-    standardises a view that does not fill [0, 1], and then takes 1 / (2 (width * median distance)^2).
+    As `reg` nears 0 any data looks perfectly correlated in training, so choose it on validation rows. gamma="auto"
+    first standardises a view that does not fill [0, 1], and then takes 1 / (2 (width * median distance)^2).
     """
 
     positional = ("n_components", "reg", "gamma")

@@ -10,6 +10,7 @@ from corrnet_lab.models.base import Encoder, FitInput
 from corrnet_lab.models.projection import SolvedModel, component_limit
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.canonical import Canonical, Problem, check_solvable, solving_bytes
+from corrnet_lab.registry import is_built_in
 
 # With so many rows for each column, the lightest ridge is enough.
 AMPLE_ROWS_PER_COLUMN = 100
@@ -70,7 +71,10 @@ class CCA(SolvedModel):
     def _solved(self, problem: Problem) -> Self:
         self._keep(solution := self._solve(problem, component_limit(self.n_components)), self.n_components)
         self.loadings_ = [self._padded(of_view) for of_view in solution.loadings or []]
-        if decoders.are_small(len(self.canonical_correlations_), self.n_features_per_view_, len(self.weights_)):
+        # A subclass from elsewhere may change the codes afterwards.
+        if is_built_in(type(self)) and decoders.are_small(
+            len(self.canonical_correlations_), self.n_features_per_view_, len(self.weights_)
+        ):
             self.decoders_ = problem.decoders(list(map(self.weighted(AUTO, anew=True)._weighted, self.weights_)))
         return self
 

@@ -36,8 +36,8 @@ class MultitaskLM(WordModel, NeuralModel):
     Unlike theirs, it aligns with IBM Model 1, keeps five links a word, and trains in batches with a softmax over
     128 of the batch's words. It reads the parallel text as well as any unpaired text.
 
-    The word vectors take plain SGD steps, since adaptive rules distort the shares. The other weights follow `optimizer`,
-    for which "auto" is AdaGrad at 0.05.
+    The word vectors take plain SGD steps, since adaptive rules distort the shares. The other weights follow
+    `optimizer`, for which "auto" is AdaGrad at 0.05.
     """
 
     uses_unpaired = True
