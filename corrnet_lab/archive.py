@@ -27,6 +27,8 @@ def write_archive(path: Path, kind: str, version: int, content: dict[str, Any]) 
             arrays[name] = np.asarray(value, order="C")
             return {ARRAY: name}
         if isinstance(value, dict):
+            if not all(isinstance(key, str) for key in value):
+                raise CorrNetLabError(f"{name} has a key that is not text, so it cannot be saved. Use a list.")
             return {key: extract(item, f"{name}/{key}") for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [extract(item, f"{name}/{index}") for index, item in enumerate(value)]

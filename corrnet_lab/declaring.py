@@ -127,6 +127,10 @@ def settings_of(cls: Any) -> dict[str, Setting]:
 @cache
 def _settings_of(cls: type) -> dict[str, Setting]:
     declared, parameters = _declarations(cls), list(inspect.signature(cls.__init__).parameters.values())[1:]  # type: ignore[misc]
+    if any(each.kind == Parameter.VAR_KEYWORD for each in parameters) and declared:
+        raise CorrNetLabError(
+            f"A copy of {cls.__name__} would lose its **keywords. Declare each with setting(), and drop __init__."
+        )
     return {
         each.name: replace(declared.get(each.name, Setting(None, valid=checks.anything())), default=each.default)
         for each in parameters

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
@@ -41,12 +42,13 @@ def inner_sections(section: dict[str, Any]) -> list[dict[str, Any]]:
     return [value for value in section.values() if isinstance(value, dict) and "_target_" in value]
 
 
-def scientific(value: Any) -> Any:
-    """`value` without what cannot change a result: where it is computed, and whether 2 is typed as 2.0."""
+def scientific(value: Any, ignored: str | None = "device") -> Any:
+    """`value` without what cannot change a result: where a model is computed, and whether 2 is typed as 2.0."""
     if isinstance(value, dict):
-        return {key: scientific(item) for key, item in value.items() if key != "device"}
+        kept = ((key, item) for key, item in value.items() if key != ignored)
+        return {key: scientific(item, None if key in ("dataset", "task") else ignored) for key, item in kept}
     if isinstance(value, list | tuple):
-        return [scientific(item) for item in value]
+        return [scientific(item, ignored) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -68,10 +70,22 @@ def _digest(*modules: str, place: Path | None = None) -> str:
         if (name := pending.pop()) not in INERT and name not in sources and (path := file_of(name)):
             sources[name], imported = _parse(name, path)
             is_ours = name.partition(".")[0] == PACKAGE
+            sources[name] += "" if is_ours else _off_the_path(imported, path.parent)
             pending += (
                 each for each in imported if each.partition(".")[0] in packages or not (is_ours or is_library(each))
             )
     return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()
+
+
+def _off_the_path(imported: list[str], folder: Path) -> str:
+    """The source of any module nearby that Python finds only after the user's code has added its folder to the path."""
+    lost = sorted(
+        {name for name in imported if name.isidentifier() and name not in sys.stdlib_module_names and not file_of(name)}
+    )
+    files = (
+        file for name in lost for place in ("*/", "../", "../*/") for file in sorted(folder.glob(f"{place}{name}.py"))
+    )
+    return repr([file.read_bytes() for file in files])
 
 
 @cache

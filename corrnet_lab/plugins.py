@@ -105,12 +105,18 @@ def _imported(name: str) -> ModuleType:
 
 def _imported_file(path: Path) -> ModuleType:
     """Under its own name, so that a worker process and a module beside it find the same classes."""
-    importable = path.stem.replace("-", "_").isidentifier() and path.stem != "__main__"
-    other = find_spec(path.stem) if importable else None
-    if not importable or (other and other.origin and Path(other.origin).resolve() != path.resolve()):
-        raise CorrNetLabError(f"Python cannot import '{path.name}' under the name {path.stem!r}. Rename the file.")
-    _search(path.parent)
-    return import_module(path.stem)
+    root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    top, *_ = parts = path.relative_to(root).with_suffix("").parts
+    importable = all(part.replace("-", "_").isidentifier() and part != "__main__" for part in parts)
+    other = find_spec(top) if importable else None
+    wanted = (root / top / "__init__.py" if len(parts) > 1 else path).resolve()
+    if not importable or (other and other.origin and Path(other.origin).resolve() != wanted):
+        raise CorrNetLabError(
+            f"Python cannot import '{path.name}' under the name {'.'.join(parts)!r}. Rename the file."
+        )
+    for folder in dict.fromkeys([path.parent, root]):
+        _search(folder)
+    return import_module(".".join(parts))
 
 
 def _search(folder: Path, last: bool = False) -> None:

@@ -87,4 +87,6 @@ def summary_of(cls: type) -> str:
 def _is_usable(cls: type, kind: str) -> bool:
     derives = KINDS[kind][0] in map(target_of, cls.__mro__[1:])
     derives |= kind == "dataset" and hasattr(cls, "checksums") and hasattr(cls, "load")  # which is all that one needs
-    return derives and not cls.__name__.startswith("_") and not inspect.isabstract(cls)
+    # A user's class that lacks a method keeps its name, so that the error can say which.
+    is_base = inspect.isabstract(cls) and (is_built_in(cls) or bool(cls.__subclasses__()))
+    return derives and not cls.__name__.startswith("_") and not is_base

@@ -91,6 +91,15 @@ def test_a_constructor_by_hand_and_a_dataclass_have_settings_too():
     assert (Rows().sizes, Rows([2]).sizes) == ([1], [2])
 
 
+def test_keywords_that_a_clone_would_lose_are_refused():
+    class Passes(CCA):
+        def __init__(self, **others):
+            super().__init__(**others)
+
+    with pytest.raises(CorrNetLabError, match="would lose its"):
+        Passes(reg=1)
+
+
 class Shrunk(MultiViewModel):
     reg: float = setting(1e-9, search=(1e-3, 10.0))
 

@@ -57,7 +57,9 @@ def commands(page):
 
 COMMANDS = list({shlex.join(words): words for page in PAGES for words in commands(page)}.values())
 # These download data, need the user's files, records or a cluster, or run above with the files that they need.
-NEEDS_MORE = re.compile(r"runs=|rebuild=|report=|verify=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)")
+NEEDS_MORE = re.compile(
+    r"runs=|views=|rebuild=|report=|verify=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)"
+)
 
 
 @pytest.mark.parametrize("words", COMMANDS, ids=shlex.join)

@@ -109,7 +109,7 @@ def test_the_example_plug_ins_train_apply_and_extend_a_table_from_a_wheel(site, 
     table = installed(site, "-m", "experiment=mine.yaml", "plugins=barlow.py,waves.py", *quick)
     assert "Left to Right (waves)" in table
     assert re.search(r"\| CorrNet", table)
-    assert float(re.search(r"\| Barlow Twins[^|]*\| [^\d]*([\d.]+)", table)[1]) > 50  # chance is 25
+    assert float(re.search(r"Barlow Twins[^|]*\| [^\d]*([\d.]+)", table)[1]) > 50  # chance is 25
 
 
 def test_a_built_in_model_needs_only_its_own_file(site, tmp_path, monkeypatch):

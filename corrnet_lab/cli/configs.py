@@ -23,8 +23,8 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.plugins import plugins_in_use, use_plugins
 from corrnet_lab.registry import KINDS, registered, target_of
 
-# A setting of such a name follows the run's own, in any class.
-FROM_THE_RUN = {"random_state": "${seed}", "device": "${device}"}
+# These follow the run's own settings, in any class.
+FROM_THE_RUN = {"model.random_state": "${seed}", "task.random_state": "${seed}", "model.device": "${device}"}
 
 _users_folders: list[Path] = []
 
@@ -68,7 +68,7 @@ def has_config(path: str) -> bool:
 
 def config_of(kind: str, cls: Any) -> dict[str, Any]:
     """What a YAML file for this class would say."""
-    defaults = {name: default_in_config(name, each) for name, each in settings_of(cls).items()}
+    defaults = {name: default_in_config(kind, name, each) for name, each in settings_of(cls).items()}
     section = {"_target_": target_of(cls)} | {
         name: "???" if value is Parameter.empty else value
         for name, value in defaults.items()
@@ -80,8 +80,8 @@ def config_of(kind: str, cls: Any) -> dict[str, Any]:
     return {"rank_by": cls.rank_by, "headline": cls.headline, **cls.config, "defaults": choices, "task": section}
 
 
-def default_in_config(name: str, declared: Setting) -> Any:
-    return declared.config or FROM_THE_RUN.get(name, declared.default)
+def default_in_config(kind: str, name: str, declared: Setting) -> Any:
+    return declared.config or FROM_THE_RUN.get(f"{kind}.{name}", declared.default)
 
 
 def _is_plain(value: Any) -> bool:

@@ -46,7 +46,7 @@ def reference() -> Iterator[str]:
             for key, each in settings_of(cls).items():
                 cells = [
                     f"`{key}`",
-                    f"`{_shown(default_in_config(key, each))}`",
+                    f"`{_shown(default_in_config(kind, key, each))}`",
                     each.help,
                     str(each.valid or ""),
                     _search(each),

@@ -1,6 +1,7 @@
 """Refusing a user's file of tuned settings that Hydra would pass over in silence."""
 
 import re
+from difflib import get_close_matches
 from pathlib import Path
 
 import yaml
@@ -11,6 +12,7 @@ from corrnet_lab.registry import KINDS, registered
 
 HEADER = "# @package _global_"
 PATHS = {"tuned": "tuned/TASK/DATASET/MODEL.yaml", "recipe": "recipe/TASK/MODEL.yaml"}
+TYPO_LIKENESS = 0.8
 KEYS = {*KINDS, "tuned_by", "defaults"}
 
 
@@ -29,15 +31,15 @@ def _fault_in_name(group: str, path: Path) -> str | None:
     names = {kind: _names(kind) for kind in KINDS}
     tasks = names["task"] | _names("direction") | _names("tuned_as")
     expected = [tasks, names["dataset"], names["model"]] if group == "tuned" else [tasks, names["model"]]
-    if len(parts := path.with_suffix("").parts) != len(expected):
-        # Any other file under tuned/ applies where `tuned=` names it.
-        return f"Its path must be {PATHS[group]}." if parts[0] in tasks else None
+    parts, ours = path.with_suffix("").parts, set().union(*expected)
+    # Any other file applies where `tuned=` names it, or is for a plug-in that this run does without.
+    if len(parts) != len(expected):
+        return f"Its path must be {PATHS[group]}." if ours.intersection(parts[:-1]) else None
     for part, known in zip(parts, expected, strict=True):
-        # A name that is like none of ours may be that of a plug-in which this run does without.
-        if part not in known and (
-            meant := [name for name in known if sorted(name) == sorted(part.lower().replace("-", "_"))]
-        ):
-            return f"There is no {part!r}. Did you mean {meant[0]!r}?"
+        if part in ours - known:
+            return f"Its path must be {PATHS[group]}."
+        if part not in known and (meant := get_close_matches(part.lower(), known, 1, TYPO_LIKENESS)):
+            return f"There is no {part!r}. Did you mean {meant[0]!r}? If it is a plug-in, name its file in plugins=."
     return None
 
 

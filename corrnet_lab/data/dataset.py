@@ -8,6 +8,7 @@ from typing import Any, ClassVar, dataclass_transform
 import numpy as np
 
 from corrnet_lab.declaring import Configurable
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.seeding import seeded
 
 # No split depends on a run's seed.
@@ -21,6 +22,16 @@ class Split:
     views: list[Any]
     labels: np.ndarray = field(default_factory=lambda: np.empty(0))
     groups: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("labels", "groups"):
+            if (given := getattr(self, name)) is not None:
+                object.__setattr__(self, name, values := np.asarray(given))  # a Series would be read by its index
+                counts = [np.shape(view)[0] for view in self.views] if values.size else []
+                if any(values.shape != (count,) for count in counts):
+                    raise CorrNetLabError(
+                        f"A Split's {name} have the shape {values.shape}, and its views {counts} rows."
+                    )
 
 
 @dataclass(frozen=True)

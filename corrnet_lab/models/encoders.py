@@ -28,6 +28,9 @@ class WithEncoders(NeuralModel):
         if not isinstance(module, nn.Module):
             raise CorrNetLabError(f"encoder must return an nn.Module; got {type(module).__name__}.")
         module = copy.deepcopy(module)  # the function may hand out one pretrained network every time
+        for layer in module.modules():  # a plain tensor would be neither saved nor moved to a GPU
+            for name in [name for name, value in vars(layer).items() if isinstance(value, torch.Tensor)]:
+                layer.register_buffer(name, vars(layer).pop(name))
         with torch.no_grad():  # which also gives lazy layers their weights
             shape = tuple(module.eval()(torch.zeros(2, width)).shape)
         if shape != (2, self.n_components):

@@ -58,16 +58,20 @@ def _model(content: dict[str, Any], path: Path, classes: list[Any], encoder: Any
 
 
 def _class(content: dict[str, Any], path: Path, classes: list[Any]) -> Any:
-    name, is_plugin = content["model"], content.get("plugin")
+    name, module = content["model"], content.get("plugin")
     if given := [cls for cls in classes if cls.__name__ == name]:
         return given[0]
-    ours = [] if is_plugin else [cls for cls in built_in("model").values() if cls.__name__ == name]
+    ours = [] if module else [cls for cls in built_in("model").values() if cls.__name__ == name]
     if ours:
         return real(ours[0])
     imported = {cls for cls in _subclasses(MultiViewModel) if cls.__name__ == name and not is_built_in(cls)}
     named = imported.intersection(each for each in plugins.provided() if isinstance(each, type))
-    # A class that was defined again, as in a notebook, leaves its earlier self behind.
-    found = named or {cls for cls in imported if getattr(sys.modules.get(cls.__module__), name, None) is cls}
+    # Of a class that was defined again, as in a notebook, only the last counts.
+    found = named or {
+        cls
+        for cls in imported
+        if cls.__module__ == module and vars(sys.modules.get(cls.__module__, sys)).get(name) is cls
+    }
     if len(found) != 1:
         raise CorrNetLabError(
             f"'{path}' holds a {name!r}. Name the file that defines it, as plugins=FILE, or open it with "

@@ -13,7 +13,7 @@ import torch
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
-from corrnet_lab.declaring import setting
+from corrnet_lab.declaring import setting, settings_of
 from corrnet_lab.errors import DivergenceError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import Encoder, FitInput, Seeded
@@ -31,6 +31,8 @@ from corrnet_lab.training.network import Network, arrays_of, load_arrays, n_weig
 from corrnet_lab.training.watching import Watch
 
 FULL_BATCH = "full"
+# No network depends on these.
+HOW_TO_RUN = ("device", "compile", "precision", "random_state", "weighting")
 
 
 class NeuralModel(Seeded):
@@ -61,12 +63,24 @@ class NeuralModel(Seeded):
     )
     device: str = setting(AUTO, "Where it trains and encodes.", list(checks.DEVICES))
 
-    @abstractmethod
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        """The settings for views of these kinds, as JSON values.
+        """All that `_build` and the loop need for views of these kinds, as JSON values.
 
-        It has `standardize` (per view), `optimizer` and `learning_rate`, and all that `_build` needs.
+        It starts as the settings. A subclass resolves any "auto", for `optimizer` and `learning_rate` with `_descent`.
         """
+        declared, given = settings_of(type(self)), described_settings(self)
+        # A number that may have a fraction gets a buffer of floats, even when it is given as 2.
+        floats = {
+            name for name, to in given.items() if isinstance(to, int) and isinstance(declared[name].default, float)
+        }
+        recipe = {name: float(to) if name in floats else to for name, to in given.items() if name not in HOW_TO_RUN}
+        return recipe | {"standardize": [False] * self.n_views}
+
+    def _descent(self, optimizer: str, rates: dict[str, float] | float) -> dict[str, Any]:
+        """The arguments are what "auto" stands for."""
+        optimizer = self._chosen("optimizer", optimizer)
+        rate = self._chosen("learning_rate", rates[optimizer] if isinstance(rates, dict) else rates)
+        return {"optimizer": optimizer, "learning_rate": float(rate)}
 
     @abstractmethod
     def _build(self) -> list[Network]:
@@ -131,7 +145,7 @@ class NeuralModel(Seeded):
             calibrate(stages[-1], pools[0])
 
         recipe.update(epochs=epochs, compiled=trained.compiled, precision=trained.precision, device=device.type)
-        self.tensors_ = arrays_of(stages[-1])
+        recipe["seed"], self.tensors_ = seed, arrays_of(stages[-1])
         self.loss_curve_ = [epoch["loss"] for epoch in trained.history]
         self.validation_curve_ = [epoch["val_loss"] for epoch in trained.history if "val_loss" in epoch]
         self.best_epoch_ = trained.best_epoch
@@ -170,11 +184,10 @@ class NeuralModel(Seeded):
         if data.checkpoint is None:
             return None
         # The device is left out, so that a fit may resume on another.
-        settings = {name: to for name, to in described_settings(self).items() if name not in ("device", "compile")}
-        identity = [type(self).__name__, self.recipe_, settings, data.validation and data.patience]
+        identity = [type(self).__name__, self.recipe_, self.random_state, data.validation and data.patience]
         texts = [corpus.tokens for corpus in data.corpora + data.unpaired_corpora if corpus]
         rows = [data.views, data.unpaired, data.validation and data.validation.views, *texts]
-        fingerprint = joblib.hash([json.dumps(identity, default=lambda value: value.tolist()), rows])
+        fingerprint = joblib.hash([json.dumps(identity, default=int), rows])
         return Checkpoint(data.checkpoint, fingerprint)
 
     def _check_collapse(self, views: list[Matrix]) -> None:
@@ -199,7 +212,7 @@ class NeuralModel(Seeded):
 
     def _network_encoder(self, view: int) -> Encoder:
         network = self._trained_network()
-        width = max(max(weight.shape) for weight in network.parameters())
+        width = max(max(weight.shape, default=1) for weight in network.parameters())
 
         def encode(rows: np.ndarray) -> np.ndarray:
             return network.encode(self._network_input(rows, view, network), view).cpu().numpy()
@@ -207,7 +220,7 @@ class NeuralModel(Seeded):
         return lambda rows: map_rows(encode, rows, width=width)
 
     def _trained_network(self) -> Any:
-        with seeded(None):  # a user's layers draw their weights as they are made
+        with seeded(self.recipe_.get("seed")):  # a user's layers draw again what they drew for the fit
             network = self._build()[-1]
         load_arrays(network, self.tensors_)
         # A model that was trained on a GPU must work on a machine without one.

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from corrnet_lab.archive import write_archive
 from corrnet_lab.models.abilities import Abilities
 from corrnet_lab.registry import is_built_in
@@ -33,7 +35,7 @@ def _content(value: Any) -> Any:
     return {
         NESTED: {
             "model": type(value).__name__,
-            "plugin": not is_built_in(type(value)),
+            "plugin": None if is_built_in(type(value)) else type(value).__module__,
             "params": params,
             "state": state,
         }
@@ -44,4 +46,6 @@ def as_saved(value: Any) -> Any:
     """Code is never saved."""
     if isinstance(value, list | tuple):
         return list(map(as_saved, value))
+    if isinstance(value, np.generic):
+        return value.item()
     return getattr(value, "__name__", type(value).__name__) if callable(value) else value

@@ -22,6 +22,8 @@ def extended(base: Experiment, given: DictConfig) -> Experiment:
     rows = dict(added.get("rows") or {})
     if taken := [label for label in rows if label in base.rows]:
         raise ValueError(f"{given.extends} has a row {taken[0]!r} already. Give yours another label.")
+    if malformed := [label for label, row in rows.items() if not isinstance(row, dict)]:
+        raise ValueError(f"the row {malformed[0]!r} must have the form {{overrides: [model=NAME]}}.")
     check_labels(base, overrides)
     for claim in base.claims:  # they say nothing of further columns
         claim.columns = claim.columns or list(base.columns)

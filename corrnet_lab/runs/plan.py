@@ -18,7 +18,7 @@ from corrnet_lab.digest import SAVED, code_of, inner_sections, scientific
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
 from corrnet_lab.plugins import plugins_in_use
-from corrnet_lab.registry import known_class
+from corrnet_lab.registry import is_built_in, known_class
 from corrnet_lab.runs.records import PARTS
 
 HASH_LENGTH = 12
@@ -113,5 +113,9 @@ def check_section(section: dict[str, Any]) -> None:
 
 def _follows_the_seed_unseen(model: dict[str, Any]) -> bool:
     """Whether a model may draw from the global generators with no `random_state` in its settings."""
-    unseen = "random_state" not in model and not getattr(known_class(model["_target_"]), "deterministic", True)
+    cls: Any = known_class(model["_target_"])
+    # A user's subclass of a deterministic model may add randomness, so it must say so itself.
+    voices = [] if cls is None else [base for base in cls.__mro__ if is_built_in(base) == is_built_in(cls)]
+    stated = next((vars(base)["deterministic"] for base in voices if "deterministic" in vars(base)), cls is None)
+    unseen = "random_state" not in model and not stated
     return unseen or any(map(_follows_the_seed_unseen, inner_sections(model)))

@@ -61,7 +61,7 @@ def transfer_accuracies(
 
 def _folds(labels: np.ndarray, n_folds: int, groups: np.ndarray | None) -> list[tuple[np.ndarray, np.ndarray]]:
     """The classifier's training rows and test rows. A row whose label is "" is in neither."""
-    if not len(rows := np.flatnonzero(np.asarray(labels, object) != "")):
+    if not len(rows := np.flatnonzero(np.asarray([] if labels is None else labels, object) != "")):
         raise CorrNetLabError("This task needs labels. Name them as dataset.labels=COLUMN, or use task=retrieval.")
     units = rows if groups is None else groups[rows]
     splitter, enough = (KFold if groups is None else GroupKFold)(n_folds), len(np.unique(units)) >= n_folds

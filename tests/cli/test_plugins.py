@@ -176,6 +176,71 @@ def test_a_bad_value_is_reported_without_torch(spawn, monkeypatch):
     assert not {"torch", "sklearn"} & {line.rpartition("|")[2].strip() for line in log.splitlines()}
 
 
+SENSORS = """
+import pandas as pd
+from corrnet_lab import CCA, Dataset, Split, Splits, TwoTowerModel
+from corrnet_lab.conformance.samples import paired
+from .sizes import ROWS
+
+class Sensors(Dataset):
+    device: str = "phone"
+    lost: int = 0
+
+    def checksums(self):
+        return {}
+
+    def load(self):
+        views = paired(ROWS)
+        labels = pd.Series(views[0][:, 0] > 0, index=range(ROWS)[::-1])
+        return Splits(*[Split(views, labels[self.lost :])] * 3)
+
+class Derived(CCA):
+    def _fit(self, data):
+        super()._fit(data)
+
+    def _never_called(self):
+        import hidden
+
+class IntegerKeys(CCA):
+    def _fit(self, data):
+        super()._fit(data)
+        self.by_view_ = {0: 1}
+
+class Misspelt(TwoTowerModel):
+    def los(self, first, second): ...
+"""
+
+
+@pytest.fixture
+def sensors():
+    Path("lab/lib").mkdir(parents=True)
+    for name, text in {"__init__": "", "sizes": "ROWS = 100", "sensors": SENSORS, "lib/hidden": "A = 1"}.items():
+        Path(f"lab/{name}.py").write_text(text)
+    yield ["plugins=lab/sensors.py", "dataset=sensors"]
+    for name in ("lab", "lab.sizes"):
+        sys.modules.pop(name, None)
+
+
+def test_all_that_can_change_a_plug_ins_result_gives_a_new_fit(spawn, sensors):
+    finished(spawn("-m", *sensors, "model=derived", "seed=0,1", "dataset.device=phone,watch"))
+    Path("lab/lib/hidden.py").write_text("A = 2")
+    finished(spawn(*sensors, "model=derived"))
+    assert len(list(Path("outputs/fits").iterdir())) == 5
+    assert load_runs().transfer.min() > 85
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (["model=cca", "dataset.lost=1"], "labels have the shape (99,), and its views [100, 100] rows"),
+        (["model=integer_keys"], "by_view_ has a key that is not text"),
+        (["model=misspelt"], "abstract method 'loss'"),
+    ],
+)
+def test_a_mistake_in_a_plug_in_is_named(cli, sensors, settings, message):
+    assert message in cli(*sensors, *settings)[2]
+
+
 TUNED = "tuned/mnist_transfer/mnist/cca.yaml"
 
 
@@ -196,6 +261,9 @@ def test_a_users_tuned_file_wins(cli):
         (TUNED, "# Mine\n# @package _global_\nmodel: {reg: 1}", "first line must be"),
         (TUNED, "# @package _global_\nreg: 1", "under `model:`"),
         (TUNED.replace(".yaml", ".yml"), "# @package _global_\nmodel: {reg: 1}", "end in .yaml"),
+        ("tuned/transfer/digit/cca.yaml", "# @package _global_\nmodel: {reg: 1}", "Did you mean 'digits'"),
+        ("tuned/digits/transfer/cca.yaml", "# @package _global_\nmodel: {reg: 1}", "TASK/DATASET/MODEL"),
+        ("tuned/digits/cca.yaml", "# @package _global_\nmodel: {reg: 1}", "TASK/DATASET/MODEL"),
         ("tuned/mnist_transfer/cca.yaml", "# @package _global_\nmodel: {reg: 1}", "TASK/DATASET/MODEL"),
         ("tuned/mnist_transfer/mnsit/cca.yaml", "# @package _global_\nmodel: {reg: 1}", "Did you mean 'mnist'"),
         ("tuned/mnist_transfer/mnist/CCA.yaml", "# @package _global_\nmodel: {reg: 1}", "Did you mean 'cca'"),
@@ -249,7 +317,7 @@ def test_an_extended_table_reuses_only_the_records_that_still_match(cli, bundled
         ("extends: table44", "Did you mean 'table4'"),
         ("extends: table4\nrows: {CCA: {overrides: [model=raw]}}", "has a row 'CCA' already"),
         ("extends: table4\noverrides: [model=raw]", "would make a label false"),
-        ("extends: table4\nrows: {Mine: [model=raw]}", "not a valid experiment"),
+        ("extends: table4\nrows: {Mine: [model=raw]}", "must have the form"),
         ("extends: table4\ndatasets: waves", "must be a list"),
     ],
 )

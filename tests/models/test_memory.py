@@ -31,7 +31,7 @@ from corrnet_lab import (
     RawFeatures,
     load,
 )
-from corrnet_lab.models import base
+from corrnet_lab.models import intake
 from corrnet_lab.numerics import memory
 from corrnet_lab.numerics.columns import column_correlations, known_means
 from corrnet_lab.training import layers
@@ -86,7 +86,7 @@ def untouched(n_rows, n_columns):
     ids=repr,
 )
 def test_a_limit_comes_before_any_view_is_read(model, shape, monkeypatch):
-    monkeypatch.setattr(base, "as_matrix", None)
+    monkeypatch.setattr(intake, "as_matrix", None)
     with pytest.raises(CorrNetLabError, match="at most"):
         model.fit([untouched(*shape)] * 2)
 

@@ -241,3 +241,32 @@ def test_a_compiled_loss_with_dropout_follows_the_seed():
     first, second = (clone(model).fit(TRAIN) for _ in range(2))
     assert first.recipe_["compiled"]
     assert_same(first.transform(HELD), second.transform(HELD))
+
+
+class RandomFeatures(nn.Linear):
+    def __init__(self, n_features, n_components):
+        super().__init__(64, n_components)
+        self.directions, self.order = torch.randn(n_features, 64), random.sample(range(64), 64)
+
+    def forward(self, rows):
+        return super().forward((rows @ self.directions)[:, self.order])
+
+
+def test_what_an_encoder_draws_as_it_is_made_stays_as_it_was_in_training():
+    model = small(Distance, encoder=RandomFeatures, random_state=None, weight_decay=0, batch_size=220)
+    first, second = model.fit(TRAIN, validation=HELD).transform(HELD)
+    assert model.history_.val_loss.min() == pytest.approx(np.square(first - second).mean(), rel=1e-4)
+
+
+@pytest.mark.parametrize("compile", [False, True])
+def test_a_parameter_of_the_loss_is_learnt_and_its_class_keeps_the_start(compile):
+    class Learns(Distance):
+        scale = nn.Parameter(torch.tensor(1.0))
+
+        def loss(self, first, second):
+            return super().loss(first, second) + (self.scale - self.goal) ** 2
+
+    model = small(Learns, epochs=100, learning_rate=0.05, compile=compile)
+    model.goal = 3
+    model.fit(TRAIN, validation=TRAIN, patience=100)
+    assert (model.tensors_["loss_weights.scale"], Learns.scale.item()) == (pytest.approx(3, abs=0.1), 1)

@@ -1,6 +1,5 @@
 """What CorrNet and its relatives share: one code for all views, from which each is decoded."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -92,19 +91,12 @@ class SharedCodeAutoencoder(NeuralModel):
         matrix, moments = self.tensors_[f"encoders.{view}"], self.moments_[view]
         return (matrix if moments is None else matrix * reciprocal(moments["std"])).T.copy()
 
-    def _autoencoder_recipe(self, kinds: list[str], terms: Sequence[str], corr_weight: float) -> dict[str, Any]:
+    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         standardize, cross_entropy = zip(*map(self._view_recipe, range(self.n_views), kinds), strict=True)
         defaults = STANDARDIZED_RECIPE if any(standardize) else AUTHORS_RECIPE
-        optimizer = self._chosen("optimizer", defaults["optimizer"])
-        return {
-            "n_components": int(self.n_components),
-            "terms": list(terms),
-            "corr_weight": float(corr_weight),
-            "activation": self.activation,
-            "output_bias": self.output_bias,
+        recipe = super()._recipe(kinds) | self._descent(str(defaults["optimizer"]), LEARNING_RATES)
+        return recipe | {
             "tied": self._chosen("tied", defaults["tied"]),
-            "optimizer": optimizer,
-            "learning_rate": float(self._chosen("learning_rate", LEARNING_RATES[optimizer])),
             "standardize": list(standardize),
             "cross_entropy": list(cross_entropy),
             # Glorot's bound, which the authors multiply by 4 for sigmoid units on inputs in [0, 1].

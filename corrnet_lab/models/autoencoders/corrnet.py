@@ -79,7 +79,7 @@ class CorrNet(SharedCodeAutoencoder):
         self.autoencoded_views_ = [view for view, rows in enumerate(data.unpaired) if rows is not None]
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return self._autoencoder_recipe(kinds, sorted(self.terms), self.corr_weight) | {"correlate": self.correlate}
+        return super()._recipe(kinds) | {"terms": sorted(self.terms)}
 
     def _build(self) -> list[Network]:
         return [CorrNetNetwork(self.n_features_per_view_, self.recipe_)]

@@ -31,8 +31,7 @@ class DeepCorrNet(CorrNet):
     hidden: Sequence[int] = setting((500,), "The widths of the layers below the shared one.", checks.widths())
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        rate = float(self._chosen("learning_rate", AUTO_LEARNING_RATE))
-        return super()._recipe(kinds) | {"hidden": list(map(int, self.hidden)), "learning_rate": rate}
+        return super()._recipe(kinds) | {"learning_rate": float(self._chosen("learning_rate", AUTO_LEARNING_RATE))}
 
     def _build(self) -> list[Network]:
         sizes = [*self.recipe_["hidden"], self.recipe_["n_components"]]

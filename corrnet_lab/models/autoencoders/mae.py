@@ -16,7 +16,7 @@ class MAE(SharedCodeAutoencoder):
     """
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return self._autoencoder_recipe(kinds, ["L2", "L3", "L1"], corr_weight=0)
+        return super()._recipe(kinds) | {"terms": ["L2", "L3", "L1"], "corr_weight": 0.0}
 
     def _build(self) -> list[Network]:
         return [_OneTermAtATime(self.n_features_per_view_, self.recipe_)]

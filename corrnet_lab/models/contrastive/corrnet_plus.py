@@ -101,22 +101,14 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
             for kind, width in widths
         ]
         stems = [entries for entries, _ in self._stems(bags)]
-        return {
-            "sizes": [*map(int, self.hidden), int(self.n_components)],
+        recipe = super()._recipe(kinds) | self._descent("adam", 0.003 if any(bags) else 0.01)
+        return recipe | {
+            "sizes": [*recipe["hidden"], recipe["n_components"]],
             "bags": bags,
-            "bag_size": self.bag_size,
             "n_stems": len(torch.cat(stems).unique()),
             "stem_entries": list(map(len, stems)),
             "standardize": [not (kind in scaling.FILLS_UNIT or self.image_height) for kind in kinds],
-            "optimizer": self._chosen("optimizer", "adam"),
-            "learning_rate": float(self._chosen("learning_rate", 0.003 if any(bags) else 0.01)),
-            "temperature": float(self.temperature),
-            "masking": float(self.masking),
-            "walk": int(self.walk),
-            "corr_weight": float(self.corr_weight),
             "unit_length": not self.corr_weight,
-            "weight_decay": float(self.weight_decay),
-            "image_height": self.image_height and int(self.image_height),
         }
 
     def _check_image(self, kinds: list[str]) -> None:

@@ -103,9 +103,6 @@ class _Reconstructing(TowerModel):
         0.01, "The weight of the decoders' squared errors.", checks.number(0), search=(1e-4, 10.0)
     )
 
-    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return super()._recipe(kinds) | {"reconstruction_weight": float(self.reconstruction_weight)}
-
 
 class DCCAE(_Reconstructing, DCCA):
     """Deep CCA with a decoder for each view.

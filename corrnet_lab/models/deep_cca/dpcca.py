@@ -58,9 +58,6 @@ class DPCCA(NOI):
 
     variant: str = setting("B", 'In "A", H is the third view. In "B" it is the output of a third network.', ["A", "B"])
 
-    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return super()._recipe(kinds) | {"variant": self.variant}
-
     def _memory(self, sizes: list[Size]) -> float:
         """Variant A inverts the third view's covariance."""
         return super()._memory(sizes) + (self.variant == "A") * 8 * 6 * sizes[2].n_columns ** 2

@@ -73,6 +73,3 @@ class NOI(CanonicalTowerModel):
         checks.decay(),
         search=(0.0, 0.99),
     )
-
-    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return super()._recipe(kinds) | {"memory": float(self.memory)}

@@ -56,7 +56,3 @@ class SDL(CanonicalTowerModel):
         checks.decay(),
         search=(0.0, 0.99),
     )
-
-    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        added = {"decorrelation_weight": float(self.decorrelation_weight), "memory": float(self.memory)}
-        return super()._recipe(kinds) | added

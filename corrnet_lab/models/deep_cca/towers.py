@@ -83,15 +83,9 @@ class TowerModel(WithEncoders):
         """The class of its network."""
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        optimizer = self._chosen("optimizer", self._auto_optimizer())
-        return {
-            "sizes": [*map(int, self.hidden), int(self.n_components)],
-            "activation": self.activation,
-            "weight_decay": float(self.weight_decay),
-            "optimizer": optimizer,
-            "learning_rate": float(self._chosen("learning_rate", LEARNING_RATES[optimizer])),
-            "standardize": [kind not in scaling.FILLS_UNIT for kind in kinds],
-        }
+        recipe = super()._recipe(kinds) | self._descent(self._auto_optimizer(), LEARNING_RATES)
+        scaled = [kind not in scaling.FILLS_UNIT for kind in kinds]
+        return recipe | {"sizes": [*recipe["hidden"], recipe["n_components"]], "standardize": scaled}
 
     def _auto_optimizer(self) -> str:
         return "adam"
@@ -111,9 +105,6 @@ class CanonicalTowerModel(TowerModel, CanonicalProjection):
     """After training, a linear CCA is fitted on the outputs for all training rows."""
 
     reg: float = setting(1e-4, "The ridge on the outputs' covariances.", checks.positive())
-
-    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return super()._recipe(kinds) | {"reg": float(self.reg)}
 
     def _fit(self, data: FitInput) -> None:
         super()._fit(data)

@@ -1,12 +1,12 @@
 """A model that is only a loss."""
 
+import copy
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from sklearn.base import clone
-from torch import Tensor
+from torch import Tensor, nn
 
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.deep_cca.towers import CanonicalTowerModel, Towers
@@ -17,7 +17,7 @@ class TwoTowerModel(CanonicalTowerModel):
     """One network for each of two views, trained on the `loss` that a subclass gives.
 
     The codes are the networks' outputs. For a loss that does not align them unit by unit, as DCCA's does not, set
-    `aligns_outputs = False`, and a linear CCA follows.
+    `aligns_outputs = False`, and a linear CCA follows. A class attribute that is an `nn.Parameter` is learnt too.
     """
 
     aligns_outputs = True
@@ -28,7 +28,7 @@ class TwoTowerModel(CanonicalTowerModel):
 
     @property
     def network(self) -> Callable[[Sequence[int], dict[str, Any]], Towers]:
-        return partial(_LossTowers, clone(self))
+        return partial(_LossTowers, self)
 
 
 class _LossTowers(Towers):
@@ -36,13 +36,26 @@ class _LossTowers(Towers):
 
     def __init__(self, model: TwoTowerModel, widths: Sequence[int], recipe: dict[str, Any]) -> None:
         super().__init__(widths, recipe)
-        self.model = model
+        self.model: Any = copy.copy(model)
+        vars(self.model).pop("tensors_", None)
+        held = {name: value for holder in (*type(model).__mro__[::-1], model) for name, value in vars(holder).items()}
+        for name, value in held.items():
+            if isinstance(value, nn.Module) and any(weight.requires_grad for weight in value.parameters()):
+                raise CorrNetLabError(
+                    f"{type(model).__name__}.{name} would not be trained. Put its layers in encoder=."
+                )
+        learnt = {name: copy.deepcopy(value) for name, value in held.items() if isinstance(value, nn.Parameter)}
+        self.loss_weights = nn.ParameterDict(learnt)
 
     def counters(self) -> list[dict[str, Any]]:
         return [*super().counters(), numbers_in(self.model)]
 
     def objective(self, outputs: list[Tensor], batch: Any) -> Tensor:
-        loss = self.model.loss(*outputs)
+        vars(self.model).update(self.loss_weights.items())
+        try:
+            loss = self.model.loss(*outputs)
+        finally:  # while a step is traced they are stand-ins, which must not stay
+            vars(self.model).update(dict.fromkeys(self.loss_weights))
         if not (isinstance(loss, Tensor) and loss.numel() == 1):
             given = f"the shape {tuple(loss.shape)}" if isinstance(loss, Tensor) else f"a {type(loss).__name__}"
             raise CorrNetLabError(f"{type(self.model).__name__}.loss must return a tensor of one number; got {given}.")

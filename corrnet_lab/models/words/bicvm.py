@@ -58,17 +58,8 @@ class BiCVM(WordModel, NeuralModel):
     )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return {
-            "standardize": [False] * self.n_views,
-            "optimizer": self._chosen("optimizer", "adagrad"),
-            "learning_rate": float(self._chosen("learning_rate", 0.05)),
-            "n_components": int(self.n_components),
-            "composition": self.composition,
-            "margin": float(self._chosen("margin", self.n_components)),
-            "n_noise": int(self.n_noise),
-            "l2": float(self.l2),
-            "n_pairs": 1,  # until the text is known
-        }
+        derived = {"margin": float(self._chosen("margin", self.n_components)), "n_pairs": 1}  # until the text is known
+        return super()._recipe(kinds) | self._descent("adagrad", 0.05) | derived
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         corpora = self._corpora(data)

@@ -51,16 +51,11 @@ class ImagePivoting(WordModel, NeuralModel):
     )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return {
+        derived = {
             "standardize": [False, False, True],
-            "optimizer": self._chosen("optimizer", "adam"),
-            "learning_rate": float(self._chosen("learning_rate", 0.001)),
-            "n_components": int(self.n_components),
-            "word_size": int(self.word_size),
-            "parallel": self.parallel,
-            "similarity": self.similarity,
             "margin": float(self._chosen("margin", MARGINS[self.similarity])),
         }
+        return super()._recipe(kinds) | self._descent("adam", 0.001) | derived
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         texts = [_sentences(corpus, device) for corpus in self._corpora(data)]

@@ -52,14 +52,7 @@ class MultitaskLM(WordModel, NeuralModel):
     )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        return {
-            "standardize": [False] * self.n_views,
-            "optimizer": self._chosen("optimizer", "adagrad"),
-            "learning_rate": float(self._chosen("learning_rate", 0.05)),
-            "n_components": int(self.n_components),
-            "hidden_size": int(self.hidden_size),
-            "word_rate": float(self.word_rate),
-        }
+        return super()._recipe(kinds) | self._descent("adagrad", 0.05)
 
     def _pools(self, data: FitInput, device: torch.device) -> list[Pool]:
         pools = []
