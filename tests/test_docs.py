@@ -58,7 +58,7 @@ def commands(page):
 COMMANDS = list({shlex.join(words): words for page in PAGES for words in commands(page)}.values())
 # These download data, need the user's files, records or a cluster, or run above with the files that they need.
 NEEDS_MORE = re.compile(
-    r"runs=|views=|rebuild=|report=|verify=|experiment=|task=(?!transfer|retrieval)|dataset=(?!digits)"
+    r"(runs|views|rebuild|report|verify|experiment)=|task=(?!transfer|retrieval)|dataset=(?!digits)"
 )
 
 

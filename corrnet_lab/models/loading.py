@@ -67,11 +67,8 @@ def _class(content: dict[str, Any], path: Path, classes: list[Any]) -> Any:
     imported = {cls for cls in _subclasses(MultiViewModel) if cls.__name__ == name and not is_built_in(cls)}
     named = imported.intersection(each for each in plugins.provided() if isinstance(each, type))
     # Of a class that was defined again, as in a notebook, only the last counts.
-    found = named or {
-        cls
-        for cls in imported
-        if cls.__module__ == module and vars(sys.modules.get(cls.__module__, sys)).get(name) is cls
-    }
+    latest = getattr(sys.modules.get(str(module)), "__dict__", {}).get(name)
+    found = named or {cls for cls in imported if cls is latest}
     if len(found) != 1:
         raise CorrNetLabError(
             f"'{path}' holds a {name!r}. Name the file that defines it, as plugins=FILE, or open it with "

@@ -37,7 +37,7 @@ class _LossTowers(Towers):
     def __init__(self, model: TwoTowerModel, widths: Sequence[int], recipe: dict[str, Any]) -> None:
         super().__init__(widths, recipe)
         self.model: Any = copy.copy(model)
-        vars(self.model).pop("tensors_", None)
+        self.model.__dict__.pop("tensors_", None)
         held = {name: value for holder in (*type(model).__mro__[::-1], model) for name, value in vars(holder).items()}
         for name, value in held.items():
             if isinstance(value, nn.Module) and any(weight.requires_grad for weight in value.parameters()):
