@@ -35,3 +35,14 @@ def test_every_step_is_a_replayed_graph_and_none_waits_for_the_gpu(kind, form, m
     monkeypatch.setattr(torch.cuda.CUDAGraph, "replay", lambda graph: replays.append(replay(graph)))
     small(kind, device="cuda", epochs=4, batch_size=40).fit([form(view) for view in paired(120)])
     assert len(replays) == 4 * 3
+
+
+@pytest.mark.parametrize("compile", [False, True])
+def test_dropout_on_the_gpu_follows_the_seed_and_leaves_its_generator_alone(compile):
+    def encoder(n_features, n_components):
+        return torch.nn.Sequential(torch.nn.Dropout(0.3), torch.nn.Linear(n_features, n_components))
+
+    model, before = small(SDL, device="cuda", compile=compile, encoder=encoder), torch.cuda.get_rng_state()
+    first, second = (model.fit(paired(), validation=paired()).transform(paired()) for _ in range(2))
+    assert torch.equal(torch.cuda.get_rng_state(), before)
+    assert_same(first, second, 1e-4)
