@@ -85,4 +85,4 @@ notes:
   - Tuned settings are chosen on validation data, and CorrNetPlus had many more trials than the others. CorrNet and MAE on MNIST are not tuned, and SimLex takes the settings that word retrieval chose.
   - Documents and Documents + share their settings. CorrNetPlus's were chosen with the monolingual documents, and CorrNet's without, so Documents + favours CorrNetPlus.
   - On MNIST, CorrNetPlus's canonical sum is from another fit than its transfer accuracy. Most of its lead in transfer comes from its walk, which no other row has.
-  - Fit times are on one thread, beside another fit. They include compiling, which mostly falls on the first seed. Those of Wikinews are from a slower CPU than the others, without bfloat16.
+  - Fit times are rough. They are on one thread of a CPU without bfloat16, beside other work, and some fits were interrupted and resumed. They include compiling, which mostly falls on the first seed.
