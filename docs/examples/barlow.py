@@ -1,5 +1,3 @@
-import torch
-
 from corrnet_lab import TwoTowerModel, setting
 
 
@@ -10,6 +8,6 @@ class Barlow(TwoTowerModel):
 
     def loss(self, first, second):
         correlations = first.T @ second / len(first)
-        diagonal = torch.diagonal(correlations)
+        diagonal = (first * second).mean(0)
         redundancy = correlations.square().sum() - diagonal.square().sum()
         return (1 - diagonal).square().sum() + self.off_diagonal * redundancy
