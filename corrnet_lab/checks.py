@@ -31,6 +31,14 @@ class Valid:
         return " or ".join([*filter(None, [self.kind]), *map(repr, self.also)])
 
 
+class _OneOrEach(Valid):
+    """A list has one choice for each file, and the error quotes the entry that is wrong."""
+
+    def require(self, name: str, value: Any) -> None:
+        for entry in value if isinstance(value, list) else [value]:
+            one_of(*self.also).require(name, entry)
+
+
 def integer(minimum: float = -math.inf, *also: Any, maximum: float = math.inf) -> Valid:
     kind = "an integer" + _limits(minimum, maximum)
     return Valid(kind, lambda value: _is_integer(value) and minimum <= value <= maximum, also)
@@ -62,8 +70,7 @@ def list_of(entries: Valid, kind: str, *also: Any) -> Valid:
 
 
 def one_or_each(*choices: Any) -> Valid:
-    """A list has one for each file."""
-    return Valid(None, list_of(one_of(*choices), "").test, choices)
+    return _OneOrEach(None, list_of(one_of(*choices), "").test, choices)
 
 
 def widths() -> Valid:

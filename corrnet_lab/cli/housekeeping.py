@@ -11,7 +11,7 @@ from corrnet_lab.runs.listing import load_runs, outdated_folders
 SHOWN = ["name", "task", "model", "dataset", "seed", "finished", "status"]
 
 
-def manage_runs(given: dict[str, str]) -> None:
+def manage_runs(given: dict[str, str], dry: bool) -> None:
     checks.one_of("list", "prune").require("runs", given["runs"])
     checks.one_of("true", "false").require("confirm", confirm := given.get("confirm", "false").lower())
     if others := sorted(given.keys() - {"runs", "out", "confirm", "dry_run"}):
@@ -25,7 +25,7 @@ def manage_runs(given: dict[str, str]) -> None:
             else "No runs."
         )
     elif folders := outdated_folders(out):
-        _prune(folders, confirm == "true", given.get("dry_run", "").lower() == "true")
+        _prune(folders, confirm == "true", dry)
     else:
         print("No run is outdated.")
 

@@ -56,7 +56,7 @@ def _dispatch(arguments: list[str]) -> None:
     if "runs" in given:
         from corrnet_lab.cli.housekeeping import manage_runs
 
-        manage_runs(given)
+        manage_runs(given, dry)
         return
     if "rebuild" in given:
         from corrnet_lab.cli.rebuilding import rebuild_files

@@ -132,7 +132,7 @@ def test_one_word_over_two_columns_is_rs_header_only_above_row_numbers():
     ("settings", "message"),
     [
         ({"header": [True]}, "one for each view"),
-        ({"decimal": ["comma", "dot"]}, "'dot'\\] is not valid"),
+        ({"decimal": ["comma", "dot"]}, "decimal='dot'"),
         ({"id_column": [["id"], "id"]}, "not valid as a column's name"),
         ({"ids": "id"}, "no setting 'ids'"),
     ],
