@@ -13,12 +13,13 @@ seed: 0
 device: auto
 out: outputs
 results: results
-workers: auto  # processes for an experiment
+tune: null  # search with so many trials, then run the winner
+workers: auto  # processes for an experiment or a search
 dry_run: false  # list what would be downloaded and run, and do neither
 tensorboard: null  # a folder for each fit's loss curve
 headline: ["*"]  # the metrics that a run shows first; each task names its own
 rank_by: ???  # the validation metric that ranks a sweep; each task names its own
-tuned_by: null  # the sweep that chose this run's tuned settings, if it has any
+tuned_by: null  # a file of tuned settings may say here how they were chosen
 
 # The run store names every folder, so Hydra makes none for a job.
 hydra:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from corrnet_lab.analysis.adaptation import adapt as adapt
     from corrnet_lab.analysis.cross_validation import cross_validate as cross_validate
+    from corrnet_lab.analysis.tuning import tune as tune
     from corrnet_lab.conformance.checking import check_model as check_model
     from corrnet_lab.data.dataset import Dataset as Dataset
     from corrnet_lab.data.dataset import Split as Split

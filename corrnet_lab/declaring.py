@@ -23,6 +23,12 @@ class Range(NamedTuple):
     log: bool
     integer: bool
 
+    def at(self, share: float, digits: int = 6) -> float:
+        """The value so far from `low` to `high`, on the range's scale."""
+        low, high = self.low, self.high
+        value = low * (high / low) ** share if self.log else low + (high - low) * share
+        return round(value) if self.integer else min(max(float(f"{value:.{digits}g}"), low), high)
+
 
 @dataclass(frozen=True)
 class Setting:

@@ -13,7 +13,17 @@ from corrnet_lab.source_code import PACKAGE, file_of, imported_names, tree_of
 # These import nothing heavy, so outlines use them as they are.
 REAL = (f"{PACKAGE}.declaring", f"{PACKAGE}.checks")
 # The class attributes that an outline keeps, beside the settings.
-KEPT = ("cli_name", "positional", "dataset", "rank_by", "headline", "config", "deterministic")
+KEPT = (
+    "cli_name",
+    "positional",
+    "dataset",
+    "rank_by",
+    "headline",
+    "config",
+    "deterministic",
+    "effort",
+    "shares_work_along",
+)
 
 
 @cache

@@ -22,4 +22,4 @@ rows:
   B + NOI less NOI + NOI: {less: [DPCCA B + NOI, NOI + NOI], extra: true}
 notes:
   - R@1 in percent, on Multi30k with stand-in word vectors and image features. Shuffling gives each training photo the features of another.
-  - Brackets hold a 95% interval from a paired bootstrap that draws both the seeds and the test photos again, 10,000 times.
+  - Brackets hold a paired 95% interval over the test photos and the seeds.

@@ -3,6 +3,7 @@ title: "DPCCA: multilingual SimLex-999"
 dataset: WIW
 paper_data:
   settings: [dataset=wiw, dataset.file, dataset.vectors]
+tune: 12
 overrides: [task=simlex]
 tolerance: 3
 quantity: Spearman's correlation times 100

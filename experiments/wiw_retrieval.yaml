@@ -3,6 +3,7 @@ title: "DPCCA: word retrieval on Word Image Word"
 dataset: WIW
 paper_data:
   settings: [dataset=wiw, dataset.file, dataset.vectors]
+tune: 12
 overrides: [task=word_retrieval]
 columns:
   EN → DE: {metric: en_de_r1, overrides: [dataset.language=de]}

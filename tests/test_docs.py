@@ -44,6 +44,11 @@ def test_the_statistics_example_runs(capsys):
     assert capsys.readouterr().out.startswith("0.001\n2 ")
 
 
+def test_the_tuning_example_runs(capsys):
+    exec(blocks("docs/tuning.md", "python")[0], {})
+    assert "reg" in capsys.readouterr().out
+
+
 def test_the_memory_mapped_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(blocks("docs/clusters.md", "python")[0], names := {})

@@ -22,6 +22,7 @@ LAYERS = [
     "archive",
     "bundled",
     "declaring",
+    "tuning",
     "seeding",
     "source_code",
     "outline",

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from corrnet_lab.runs.history import recorded_runs
+
 ROOT = Path(__file__).parents[1]
 # Makes itself the environment's interpreter, and notes its other calls.
 PYTHON = """#!/usr/bin/env bash
@@ -75,3 +77,14 @@ def test_every_floor_is_the_version_that_is_tested():
     for group in [project["dependencies"], *project["optional-dependencies"].values()]:
         for needed in map(Requirement, group):
             assert needed.name == "corrnet-lab" or f">={pins[needed.name]}" in map(str, needed.specifier)
+
+
+def test_the_committed_records_were_made_with_the_pinned_versions():
+    pins = dict(line.split("==") for line in (ROOT / "constraints.txt").read_text().splitlines() if line[0] != "#")
+    used = {
+        (name, version.partition("+")[0])
+        for _, record in recorded_runs(ROOT / "results")
+        for name, version in (*record["versions"].items(), *record["fit"].get("versions", {}).items())
+        if name != "python"
+    }
+    assert used == {(name, pins[name]) for name, _ in used} > set()

@@ -11,16 +11,14 @@ import numpy as np
 from sklearn.base import clone
 
 from corrnet_lab import checks
-from corrnet_lab.analysis.components import Components, codes_of, mean_correlations
-from corrnet_lab.analysis.ranking import retrieve
 from corrnet_lab.analysis.sample import Sample, sample_of
+from corrnet_lab.analysis.validation import correlation, fits_along, matching, validation_folds
 from corrnet_lab.checks import AUTO
 from corrnet_lab.inference.design import design_of
 from corrnet_lab.inference.study import Study, study_of
-from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.projection import AUTO_COMPONENTS
 from corrnet_lab.models.views import as_list, check_list
-from corrnet_lab.numerics.blocks import limited
+from corrnet_lab.tuning.selection import winner
 
 ADAPTED = ["n_components", "hidden", "n_features", "batch_size", "epochs", "reg"]
 ROWS_PER_COMPONENT = 5
@@ -30,10 +28,6 @@ MAX_BATCH = 1000
 # More rows than this are not worth further passes, and beyond SEARCHED_ROWS no network overfits in those.
 ROWS_SEEN, MIN_EPOCHS, SEARCHED_ROWS = 5_000_000, 3, 20_000
 EPOCH_SHARES = (1 / 64, 1 / 16, 1 / 4, 1)
-# Further folds are tried until so many rows have been held out.
-VALIDATION_ROWS, VALIDATION_FOLDS = 100, 3
-MAX_VALIDATION_ROWS = 2000
-SCORED_COMPONENTS = 10
 MATCHING_TOLERANCE = 0.01
 
 
@@ -102,7 +96,7 @@ def _sizes(model: Any, sample: Sample) -> dict[str, Any]:
 
 def _candidates(model: Any, sample: Sample) -> dict[str, Sequence[float]]:
     """The ridge is chosen wherever the model declares a range for it."""
-    ridges = model.candidates("reg", sample.n_rows, max(np.shape(view)[1] for view in sample.views))
+    ridges = model.ridges(sample.n_rows, max(np.shape(view)[1] for view in sample.views))
     return ({"reg": ridges} if ridges else {}) | _epochs(model, sample)
 
 
@@ -119,40 +113,12 @@ def _epochs(model: Any, sample: Sample) -> dict[str, Sequence[float]]:
 
 def _best(model: Any, sample: Sample, name: str, values: Sequence[float]) -> float:
     """The last of the ascending `values` that does best on held-out rows, or for epochs nearly so."""
-    if len(values) == 1 or model.n_encoded == 1 or not (folds := sample.folds()):
+    if len(values) == 1 or model.n_encoded == 1 or not (folds := validation_folds(sample)):
         return values[-1]
-    enough = min(VALIDATION_FOLDS, 1 + int(np.searchsorted(np.cumsum(list(map(len, folds))), VALIDATION_ROWS)))
-    splits = [(sample.without(rows), sample.rows(limited(rows, MAX_VALIDATION_ROWS))) for rows in folds[:enough]]
-
-    measure, tolerance = (_matching, MATCHING_TOLERANCE) if name == "epochs" else (_correlation, 0.0)
-
-    def score(fits: Sequence[MultiViewModel]) -> float:
-        return measure([(Components(fit, train), rows) for fit, (train, rows) in zip(fits, splits, strict=True)])
-
+    measure, tolerance = (matching, MATCHING_TOLERANCE) if name == "epochs" else (correlation, 0.0)
     with low_rank_allowed():
-        in_turn = map(score, zip(*(train.fits(model, name, values) for train, _ in splits), strict=True))
+        in_turn = (measure(fits, folds) for fits in fits_along(model, name, values, folds))
         scores = list(islice(in_turn, len(values) - 1))
         # The last is the longest fit or the heaviest ridge, and is tried only if the scores lead there.
-        scores += in_turn if scores[-1] >= max(scores) - tolerance else []
-    return values[int(np.flatnonzero(np.array(scores) >= max(scores) - tolerance)[-1])]
-
-
-def _correlation(fits: list[tuple[Components, list[Any]]]) -> float:
-    """The sum of the squares of the leading components' correlations, in which chance counts for little."""
-    totals = np.zeros(SCORED_COMPONENTS)
-    for fit, held_out in fits:
-        found = mean_correlations(fit.of(held_out))[:SCORED_COMPONENTS]
-        totals[: len(found)] += found
-    return float(np.square(totals.clip(min=0)).sum())
-
-
-def _matching(fits: list[tuple[Components, list[Any]]]) -> float:
-    """The share of false partners that rank below the true one.
-
-    Correlation cannot choose the epochs: after a linear CCA, an untrained network already has most of it.
-    """
-    shares = []
-    for fit, held_out in fits:
-        first, second = fit.residuals(codes_of(fit.model, held_out), held_out)[:2]
-        shares.append(1 - retrieve(first, second).rivals.mean() / (len(first) - 1))
-    return float(np.mean(shares))
+        scores += in_turn if winner(scores[::-1], tolerance) == 0 else []
+    return values[len(scores) - 1 - winner(scores[::-1], tolerance)]

@@ -26,6 +26,7 @@ from corrnet_lab.inference.stages import LEVEL, combined
 from corrnet_lab.inference.study import Study
 from corrnet_lab.models.base import MultiViewModel, require_model
 from corrnet_lab.numerics.columns import effective_dimension, standardized
+from corrnet_lab.tuning.search import MAX_TRIALS
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,8 @@ def cross_validate(
     serial: bool | str = AUTO,
     impute: str | None = None,
     adapt: bool | list[str] = True,
+    tune: int | None = None,
+    keep: Collection[str] | None = None,
     learning_curve: bool = False,
     checkpoint: str | Path | None = None,
 ) -> CrossValidation:
@@ -90,6 +93,8 @@ def cross_validate(
         labels: For each row, its class. Every fold has its share of each. The model never sees them.
         adapt: Whether each fit chooses the model's unset settings from its own training rows, as `adapt` does. A list
             names the settings to choose, if they are at their defaults.
+        tune: The trials of a search that each fit then makes in its own training rows, as `tune` does.
+        keep: The settings that such a search leaves alone. By default, those that were given.
         learning_curve: Whether a model that has no epochs is also fitted on parts of each fold's training rows.
         checkpoint: A folder for the finished steps. The same call resumes from it. Delete it afterwards.
     """
@@ -97,6 +102,7 @@ def cross_validate(
     model.check_params()
     if not isinstance(adapt, bool) and adapt != []:
         checks.subset(ADAPTED).require("adapt", adapt)
+    checks.integer(1, None, maximum=MAX_TRIALS).require("tune", tune)
     adapted: Collection[str] | None = None if adapt is True else adapt or []
     study = study_for(model, views, groups, labels=labels, time=time, serial=serial)
     _check_size(model, sample_of(views, Design(rows := np.arange(study.n_rows), groups=rows), impute), adapted)
@@ -106,9 +112,9 @@ def cross_validate(
     for note in design.notes:
         log.info("%s", note)
     folder = None if checkpoint is None else Path(checkpoint)
-    progress = Progress(
-        model, adapted, folder, _identity(sample, study, held) + bytes([learning_curve]) if folder else b""
-    )
+    identity = _identity(sample, study, held) + bytes([learning_curve]) if folder else b""
+    given = model.get_params(deep=False).keys() - model.unset_params() if keep is None else keep
+    progress = Progress(model, adapted, folder, identity, tune, given if tune else ())
     with low_rank_allowed():
         folds = held_out_folds(progress, sample, held, classes, bool(learning_curve))
         overall = association_of(study, design).p_value

@@ -1,11 +1,12 @@
 """The user's files as a dataset. A stored run imports this module, so the readers are imported when they are needed."""
 
+import copy
 import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from corrnet_lab.data.dataset import Dataset, Split, Splits
 from corrnet_lab.data.user_files.settings import FileSettings
@@ -55,7 +56,12 @@ class FileData(Splits):
 
     @property
     def notes(self) -> list[str]:
-        return [*self.paired.notes, *self._division.notes]
+        return [*(self.paired.notes if self.paired else ()), *self._division.notes]
+
+    def without_test(self) -> Self:
+        twin, splits = copy.copy(self), [self.train, self.validation, copy.copy(self.validation)]
+        vars(twin).update(paired=None, _division=self._division._replace(splits=splits))
+        return twin
 
     def fit_arguments(self, model: Any) -> tuple[list[Any], dict[str, Any]]:
         return model.own_views(self.train.views), self._division.training.fit_options(model)

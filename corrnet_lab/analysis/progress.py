@@ -10,6 +10,7 @@ from sklearn.base import clone
 
 from corrnet_lab.analysis.adaptation import chosen_settings
 from corrnet_lab.analysis.sample import Sample
+from corrnet_lab.analysis.tuning import searched
 from corrnet_lab.archive import read_archive, write_archive
 from corrnet_lab.digest import scientific
 from corrnet_lab.models.base import MultiViewModel
@@ -26,11 +27,22 @@ class Progress:
     `identity` stands for the data, so that one analysis never continues another's work.
     """
 
-    def __init__(self, model: Any, adapted: Collection[str] | None, folder: Path | None, identity: bytes = b"") -> None:
+    def __init__(
+        self,
+        model: Any,
+        adapted: Collection[str] | None,
+        folder: Path | None,
+        identity: bytes = b"",
+        n_trials: int | None = None,
+        given: Collection[str] = (),
+    ) -> None:
         self.model, self.adapted, self.folder = model, adapted, folder
+        self.n_trials, self.given = n_trials, given
         settings = scientific(described_settings(model))
         unset = sorted(model.unset_params() if adapted is None else adapted)
-        self.prefix = hashlib.sha256(repr([type(model).__name__, settings, unset]).encode() + identity).hexdigest()[:12]
+        self.prefix = hashlib.sha256(
+            repr([type(model).__name__, settings, unset, n_trials, sorted(given)]).encode() + identity
+        ).hexdigest()[:12]
 
     def kept(self, step: str, compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """What `compute` returns, which is arrays and JSON values."""
@@ -41,7 +53,15 @@ class Progress:
         return read_archive(path, *FORMAT)
 
     def settings(self, step: str, train: Sample) -> dict[str, Any]:
-        return self.kept(f"{step}-settings", lambda: chosen_settings(self.model, train, self.adapted))
+        return self.kept(f"{step}-settings", lambda: self._chosen(train))
+
+    def _chosen(self, train: Sample) -> dict[str, Any]:
+        """A search starts from the adapted settings, so those are its first trial."""
+        settings = chosen_settings(self.model, train, self.adapted)
+        if not self.n_trials:
+            return settings
+        free = self.model.get_params(deep=False).keys() - self.given
+        return settings | searched(clone(self.model).set_params(**settings), train, self.n_trials, free)["winner"]
 
     def fitted(self, step: str, train: Sample, settings: dict[str, Any]) -> MultiViewModel:
         return train.fitted(clone(self.model).set_params(**settings), self._path(f"{step}-epochs"))

@@ -1,4 +1,4 @@
-"""Where Hydra finds its configs: the user's folders first, then conf/, then the classes of the registry."""
+"""Where Hydra finds its configs: the user's folders first, then conf/, then the registry and the winners."""
 
 import json
 import re
@@ -18,6 +18,7 @@ from omegaconf import OmegaConf
 
 from corrnet_lab.bundled import CONF
 from corrnet_lab.cli.tuned_files import check_tuned_files
+from corrnet_lab.cli.winners_source import WinnersSource
 from corrnet_lab.declaring import Setting, settings_of
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.plugins import plugins_in_use, use_plugins
@@ -132,7 +133,9 @@ class SearchPath(SearchPathPlugin):
             for folder in _users_folders:
                 search_path.prepend("command-line", f"file://{folder}", SearchPathQuery(provider="main"))
             search_path.append("corrnet-lab", f"registry://{json.dumps(plugins_in_use())}")
+            search_path.append("corrnet-lab", "winners://")
 
 
 Plugins.instance().register(RegistrySource)
+Plugins.instance().register(WinnersSource)
 Plugins.instance().register(SearchPath)

@@ -3,11 +3,13 @@
 import sys
 from pathlib import Path
 
+from corrnet_lab.bundled import EXPERIMENTS
 from corrnet_lab.cli.configs import composing
 from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.measuring import experiment_files, flat, measure, planned, reusable
 from corrnet_lab.cli.planning import by_key, workers_of
-from corrnet_lab.cli.preview import preview
+from corrnet_lab.cli.preview import preview, trials_of
+from corrnet_lab.cli.tuned_rows import Searches
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.files import folder_of
 from corrnet_lab.reports import publish
@@ -19,7 +21,8 @@ from corrnet_lab.reports.verdict import verdict
 
 
 def run_experiments(names: str, overrides: list[str], train: bool) -> None:
-    experiments = {name: read_experiment(path) for name, path in experiment_files(names).items()}
+    files = experiment_files(names)
+    experiments = {name: read_experiment(path) for name, path in files.items()}
     with composing():
         expansion = Expansion(overrides)
         folder, spare = (
@@ -27,7 +30,9 @@ def run_experiments(names: str, overrides: list[str], train: bool) -> None:
             folder_of("out", expansion.config.out) / "results",
         )
         if train:
-            everything = measure(_suited(experiments, expansion) if names == "all" else experiments, expansion)
+            are_ours = not expansion.changes and all(path.parent == EXPERIMENTS for path in files.values())
+            chosen = _suited(experiments, expansion) if names == "all" else experiments
+            everything = measure(chosen, expansion, folder if are_ours else None)
         elif expansion.changes:
             raise CorrNetLabError(f"report= runs nothing, so {expansion.changes[0]!r} cannot apply. Use experiment=.")
         else:
@@ -51,21 +56,28 @@ def preview_experiments(names: str, overrides: list[str]) -> list[str]:
     experiments = {name: read_experiment(path) for name, path in experiment_files(names).items()}
     with composing():
         expansion = Expansion(overrides)
-        plans = planned(_suited(experiments, expansion) if names == "all" else experiments, expansion)
+        experiments = _suited(experiments, expansion) if names == "all" else experiments
+        plans, searches = planned(experiments, expansion), Searches(experiments.values(), expansion)
+        trials = {key: trials_of(searches.wanted[key], first) for key, first in searches.first_trials().items()}
+    kept = reusable(experiments, expansion, plans)
+    plans = {name: {key: trials.get(key, []) + seeds for key, seeds in rows.items()} for name, rows in plans.items()}
     groups = {name: flat(rows) for name, rows in plans.items()}
     if len(plans) == 1:
         ((name, rows),), groups = plans.items(), {}
         for place in experiments[name].places():
             groups.setdefault(place.row, []).extend(rows.get(key_of(place.overrides), []) if place.metric else [])
         groups = {row: of_row for row, of_row in groups.items() if not experiments[name].rows[row].less}
-    return list(
-        preview(groups, expansion.inventory, workers_of(expansion.config), kept=reusable(experiments, expansion))
-    )
+    return list(preview(groups, expansion.inventory, workers_of(expansion.config), kept=kept))
 
 
 def _suited(experiments: dict[str, Experiment], expansion: Expansion) -> dict[str, Experiment]:
     """Those whose task can use the dataset that the user named."""
-    suited = {name: each for name, each in experiments.items() if all(map(expansion.suits, each.runs()))}
+    is_named = "dataset" in by_key(expansion.shared)
+    suited = {
+        name: each
+        for name, each in experiments.items()
+        if not (is_named and "dataset" in each.fixed) and all(map(expansion.suits, each.runs()))
+    }
     if left_out := [name for name in experiments if name not in suited]:
         print(f"Left out, since they need another kind of dataset: {', '.join(left_out)}.", file=sys.stderr)
     return suited

@@ -1,6 +1,7 @@
 """The entry point of `python run.py` and `corrnet-lab`."""
 
 import argparse
+import json
 import logging
 import os
 import sys
@@ -15,12 +16,14 @@ from corrnet_lab.bundled import CONF
 from corrnet_lab.cli.configs import prepared
 from corrnet_lab.cli.explain import explain
 from corrnet_lab.cli.garbage import collect_rarely
-from corrnet_lab.cli.planning import by_key, plan_of
-from corrnet_lab.cli.printing import summary, write_report
+from corrnet_lab.cli.planning import by_key, workers_of
+from corrnet_lab.cli.printing import search_summary, summary, write_report
+from corrnet_lab.cli.running import Workers
 from corrnet_lab.cli.sweeps import sweep_job
+from corrnet_lab.cli.tuned_runs import search_ahead, tuned_plan
 from corrnet_lab.cli.usage import usage
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.files import folder_of
+from corrnet_lab.files import folder_of, write_atomically
 from corrnet_lab.runs import store
 from corrnet_lab.runs.runner import run
 
@@ -70,6 +73,8 @@ def _dispatch(arguments: list[str]) -> None:
         # Hydra 1.3 gives argparse a help text that is no string, which Python 3.14 would refuse.
         argparse.ArgumentParser._check_help = lambda *_: None  # type: ignore[attr-defined]
         sys.argv[1:] = arguments
+        if "tune" in given and {word for word in arguments if word.startswith("-")} in ({"-m"}, {"--multirun"}):
+            search_ahead([word for word in arguments if not word.startswith("-")])
         job()
         return
     if len(commands) > 1:
@@ -81,7 +86,10 @@ def _dispatch(arguments: list[str]) -> None:
             f"{flags[0]} does not go with {[*commands, 'dry_run'][0]}=. Pass only NAME=VALUE settings."
         )
     # A single run need not import these.
-    from corrnet_lab.cli import experiments, preview, verifying
+    from corrnet_lab.cli import entering, experiments, preview, verifying
+
+    if commands == ["experiment"]:
+        given["experiment"], overrides = entering.with_entries(given["experiment"], overrides)
 
     match commands, dry:
         case ["verify"], True:
@@ -109,9 +117,12 @@ def job(config: DictConfig) -> float | None:
         raise CorrNetLabError("dry_run=true is read only from the command line. Pass it there.")
     if HydraConfig.get().mode == RunMode.MULTIRUN:
         return sweep_job(config)
-    plan = plan_of(config, HydraConfig.get().overrides.task)
+    plan, search = tuned_plan(config, HydraConfig.get().overrides.task, Workers(workers_of(config)))
     record = run(plan)
     write_report(record, store.run_folder(plan))
+    if search:
+        write_atomically(store.run_folder(plan) / "search.json", json.dumps(search, indent=1) + "\n")
+        print(*search_summary(search), sep="\n")
     print(*summary(record, config.headline), f"Run folder: {store.run_folder(plan)}", sep="\n")
     return None
 

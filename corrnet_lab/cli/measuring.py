@@ -3,16 +3,13 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-
-from tqdm import tqdm
+from typing import Any
 
 from corrnet_lab.bundled import EXPERIMENTS, RESULTS
 from corrnet_lab.cli.expansion import Expansion
-from corrnet_lab.cli.explain import describe
-from corrnet_lab.cli.launching import launch_all
-from corrnet_lab.cli.planning import by_key, workers_of
+from corrnet_lab.cli.planning import by_key
+from corrnet_lab.cli.tuned_rows import Searches
 from corrnet_lab.data.needs import provide
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.plugins import plugins_in_use
@@ -20,9 +17,10 @@ from corrnet_lab.reports.experiment import Experiment
 from corrnet_lab.reports.labels import check_labels
 from corrnet_lab.reports.results import Results, key_of, records_path
 from corrnet_lab.runs import store
-from corrnet_lab.runs.parallel import run_all
+from corrnet_lab.runs.history import settings_key
 from corrnet_lab.runs.plan import Plan
 from corrnet_lab.runs.records import Record, read_record
+from corrnet_lab.tuning.benchmarks import write_winners
 
 # For each experiment and each row's overrides, a plan for each seed.
 type Plans = dict[str, dict[str, list[Plan]]]
@@ -58,7 +56,7 @@ def planned(experiments: dict[str, Experiment], expansion: Expansion) -> Plans:
             raise CorrNetLabError(f"{experiment.title!r} needs another kind of data than dataset={dataset}.")
     plans = {
         name: {
-            key_of(row): expansion.plans([*row, *each.paper_data.overrides_after(expansion.changes)], each.seeds)
+            key_of(row): expansion.plans(row, each.seeds, each.paper_data.overrides_after(expansion.changes))
             for row in each.runs()
         }
         for name, each in experiments.items()
@@ -67,20 +65,40 @@ def planned(experiments: dict[str, Experiment], expansion: Expansion) -> Plans:
     return plans
 
 
-def reusable(experiments: dict[str, Experiment], expansion: Expansion) -> dict[str, Record]:
-    """The committed records of the tables that these extend, by name. A name covers settings, data and code."""
-    bases = [] if expansion.out else [each.extends for each in experiments.values() if each.extends]
-    runs = (seeds for base in bases for seeds in read_record(records_path(RESULTS, base))["runs"].values())
-    return {record["name"]: record for seeds in runs for record in seeds if "error" not in record}
+def reusable(experiments: dict[str, Experiment], expansion: Expansion, plans: Plans) -> dict[str, Record]:
+    """The committed records of the tables that these extend, by the name of the run that each can stand for.
+
+    A name covers settings, data and code. A table whose rows are `as_recorded` leaves the code out of account.
+    """
+    kept: dict[str, Record] = {}
+    for name, each in experiments.items():
+        if each.extends and not expansion.out:
+            runs = read_record(records_path(RESULTS, each.extends))["runs"].values()
+            records = [record for seeds in runs for record in seeds if "error" not in record]
+            kept |= {record["name"]: record for record in records}
+            alike = {_identity(record["config"], record["data"]): record for record in records if each.as_recorded}
+            found = ((plan, alike.get(_identity(plan.config, plan.checksums))) for plan in flat(plans[name]))
+            kept |= {plan.run_name: record for plan, record in found if record}
+    return kept
+
+
+def _identity(config: dict[str, Any], checksums: dict[str, str]) -> str:
+    return repr([settings_key(config), config["seed"], sorted(checksums.items())])
 
 
 def flat(rows: dict[str, list[Plan]]) -> list[Plan]:
     return [plan for seeds in rows.values() for plan in seeds]
 
 
-def measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[Results]:
-    plans, workers = planned(experiments, expansion), workers_of(expansion.config)
-    kept = reusable(experiments, expansion)
+def measure(experiments: dict[str, Experiment], expansion: Expansion, winners: Path | None = None) -> list[Results]:
+    """The searches come first. Those of a bundled benchmark are written into the results folder `winners`."""
+    plans, searches = planned(experiments, expansion), Searches(experiments.values(), expansion)
+    if searches.wanted:
+        for request, account in searches.run():
+            if winners and request.benchmark.name and account["score"] is not None:
+                write_winners(winners, request.benchmark.name, {request.name: account})
+        plans = planned(experiments, expansion)
+    kept = reusable(experiments, expansion, plans)
     missing = [
         plan
         for rows in plans.values()
@@ -90,9 +108,15 @@ def measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[Re
     provide(needs := expansion.inventory.needs(missing))
     if any(need.derived for need in needs):  # a run's name covers their checksums
         expansion.inventory.forget()
-        plans = planned(experiments, expansion)
+        kept = reusable(experiments, expansion, plans := planned(experiments, expansion))
     labelled = [(f"{name}: {key}", plan) for name in plans for key, seeds in plans[name].items() for plan in seeds]
-    records = _records(labelled, kept, expansion, workers)
+    reused = {plan.run_name for _, plan in labelled if plan.run_name in kept and not store.stored_record(plan)}
+    if kept:
+        alike = (
+            "settings and data" if any(each.as_recorded for each in experiments.values()) else "settings, data and code"
+        )
+        print(f"{len(reused)} committed records have today's {alike}, and are reused.", file=sys.stderr)
+    records = kept | expansion.workers.records([each for each in labelled if each[1].run_name not in reused])
     return [
         Results(
             name,
@@ -100,37 +124,7 @@ def measure(experiments: dict[str, Experiment], expansion: Expansion) -> list[Re
             {key: [records[plan.run_name] for plan in seeds] for key, seeds in rows.items()},
             expansion.changes,
             [os.path.relpath(name) if name.endswith(".py") else name for name in plugins_in_use()],
+            {key: searches.accounts[key] for key in rows if key in searches.accounts},
         )
         for name, rows in plans.items()
     ]
-
-
-def _records(
-    labelled: Sequence[tuple[str, Plan]], kept: dict[str, Record], expansion: Expansion, workers: int | None
-) -> dict[str, Record]:
-    """A record or an error for each plan, by the name of its run."""
-    labels = {plan.run_name: label for label, plan in labelled}
-    plans = {plan.run_name: plan for _, plan in labelled}
-    records = {name: record for name, plan in plans.items() if (record := store.stored_record(plan))}
-    n_stored = len(records)
-    records |= {name: kept[name] for name in plans.keys() & kept.keys() - records.keys()}
-    if kept:
-        print(
-            f"{len(records) - n_stored} committed records have today's settings, data and code, and are reused.",
-            file=sys.stderr,
-        )
-    # One seed of everything comes first: it meets any failure early, and compiles each step only once.
-    missing = sorted((plan for name, plan in plans.items() if name not in records), key=lambda p: p.config["seed"])
-    print(f"{n_stored} runs are in the store and {len(missing)} are missing.", file=sys.stderr)
-    if missing:
-        finished = (
-            launch_all(missing, [*expansion.neutral, *expansion.launcher])
-            if expansion.launcher
-            else run_all(missing, workers, describe)
-        )
-        for plan, record in tqdm(finished, total=len(missing), unit="run", smoothing=0, disable=None):
-            records[plan.run_name] = record
-            if "error" in record:
-                label = f"{labels[plan.run_name]} seed={plan.config['seed']}"
-                tqdm.write(f"error: {label}: {record['error']}", file=sys.stderr)
-    return records

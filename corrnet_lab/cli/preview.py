@@ -4,15 +4,14 @@ from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from hydra import compose
-from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
-from hydra.core.override_parser.overrides_parser import OverridesParser
 
 from corrnet_lab.bundled import RESULTS
 from corrnet_lab.cli.configs import composing
 from corrnet_lab.cli.expansion import NEUTRAL
-from corrnet_lab.cli.planning import plan_of
+from corrnet_lab.cli.planning import jobs_of, plan_of
+from corrnet_lab.cli.searching import Request
+from corrnet_lab.cli.tuned_runs import is_searched
 from corrnet_lab.data.needs import described
-from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs import store
 from corrnet_lab.runs.history import Cost, History
 from corrnet_lab.runs.inventory import Inventory
@@ -48,19 +47,22 @@ def preview(
 
 def preview_runs(overrides: Sequence[str], sweep: bool) -> Iterator[str]:
     """For a single run, or for the jobs of a sweep, which run in turn."""
-    parsed = OverridesParser.create().parse_overrides(list(overrides))
-    for override in parsed:
-        if override.is_interval_sweep() or override.key_or_group.startswith("hydra/sweeper"):
-            raise CorrNetLabError("dry_run cannot list a search, which chooses its runs as it goes.")
-        if override.is_sweep_override() and not sweep:
-            raise CorrNetLabError(f"{override.input_line!r} is a sweep. Add -m.")
     inventory, groups = Inventory(), {}
     with composing():
-        for job in BasicSweeper.split_arguments(parsed, None)[0]:
-            plan = plan_of(compose("config", job), job, inventory.checksums)
+        for job in jobs_of(overrides, sweep):
+            config = compose("config", job)
             label = " ".join(each for each in job if not each.startswith((*NEUTRAL, "hydra")))
-            groups[label or "The default run"] = [plan]
+            groups[label or "The default run"] = (
+                trials_of(request := Request.of(job, config.tune), request.first_trial(inventory.checksums))
+                if is_searched(config)
+                else [plan_of(config, job, inventory.checksums)]
+            )
     return preview(groups, inventory, workers=1)
+
+
+def trials_of(request: Request, first: Plan) -> list[Plan]:
+    """The first round of a search. Which fits follow depends on its scores."""
+    return [first.with_settings(settings) for settings in next(request.search.rounds())]
 
 
 def _on_one_core(cost: Cost) -> str:

@@ -1,14 +1,18 @@
 """What the command line makes of a finished run's record."""
 
 import fnmatch
+import json
+import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from corrnet_lab.bundled import EXPERIMENTS, RESULTS
 from corrnet_lab.files import write_atomically
 from corrnet_lab.reports.published import published_values
 from corrnet_lab.runs.records import Record
+from corrnet_lab.tuning.search import edge_note
 
 REPORT = "report.html"
 
@@ -31,7 +35,9 @@ def summary(record: Record, headline: Sequence[str]) -> Iterator[str]:
         for language, words in by_language.items():
             yield f"{f'{query} ({language})':<27} {', '.join(words)}"
     chosen = dict(record["chosen"])
-    if (weighting := chosen.pop("weighting", None)) is not None and "weighting" in record["config"]["model"]:
+    if (weighting := chosen.pop("weighting", None)) is not None and (
+        weighting != "auto" or "weighting" in record["config"]["model"]
+    ):
         yield f"Weighting: {weighting}"
     if note := record["table_note"]:
         yield note
@@ -41,6 +47,16 @@ def summary(record: Record, headline: Sequence[str]) -> Iterator[str]:
         yield "Chosen from the data: " + " ".join(f"model.{name}={to}" for name, to in chosen.items())
     if record["file_sizes"]:
         yield f"Files: {', '.join([*record['file_sizes'], *[REPORT] * _has_report(record)])}"
+
+
+def search_summary(search: dict[str, Any]) -> Iterator[str]:
+    first, settings = search["trials"][0]["score"], search["fixed"] | search["winner"]
+    n_trials, default = search["trials"][-1]["trial"] + 1, "failed" if first is None else f"score {first:.4f}"
+    yield f"The best of {n_trials} trials has {search['ranked_by']} {search['score']:.4f}; the defaults {default}."
+    given = (f"{name}={json.dumps(to, separators=(',', ':')).strip('"')}" for name, to in settings.items())
+    yield f"Its settings: {shlex.join(given) or 'the defaults'}"
+    if note := edge_note(search):
+        yield note
 
 
 def _line(name: str, value: float) -> str:

@@ -9,6 +9,7 @@ import yaml
 from corrnet_lab.bundled import CONF
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.registry import KINDS, registered
+from corrnet_lab.tuning.benchmarks import benchmarks
 
 HEADER = "# @package _global_"
 PATHS = {"tuned": "tuned/TASK/DATASET/MODEL.yaml", "recipe": "recipe/TASK/MODEL.yaml"}
@@ -29,7 +30,7 @@ def _fault_in_name(group: str, path: Path) -> str | None:
     if path.suffix != ".yaml":
         return "Its name must end in .yaml."
     names = {kind: _names(kind) for kind in KINDS}
-    tasks = names["task"] | _names("direction") | _names("tuned_as")
+    tasks = names["task"] | _names("direction") | {task for each in benchmarks() for task in each.tasks}
     expected = [tasks, names["dataset"], names["model"]] if group == "tuned" else [tasks, names["model"]]
     parts, ours = path.with_suffix("").parts, set().union(*expected)
     # Any other file applies where `tuned=` names it, or is for a plug-in that this run does without.

@@ -12,6 +12,7 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
   corrnet-lab                                       CorrNet on the bundled digits; no download
   corrnet-lab model=corrnet task=mnist_transfer     a task picks its dataset; dataset=NAME overrides it
   corrnet-lab -m model.corr_weight=1,2,5 seed=0,1   a sweep, ranked on validation data
+  corrnet-lab model=dcca tune=12                    search on validation data, then run the winner
   corrnet-lab -m experiment=table3                  run what is missing and write the table; also a,b or all
   corrnet-lab -m experiment=all dry_run=true        what would be downloaded and run, and for how long
   corrnet-lab verify=table4                         rerun from nothing; exit 1 if the records disagree
@@ -21,6 +22,8 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
                                                     fit your own files, and write embeddings and a report
   corrnet-lab task=apply checkpoint=PATH 'dataset.views=[new_a.csv,null]' dataset.id_column=id
   corrnet-lab plugins=barlow.py model=barlow        your own model, dataset or task, from a file or a module
+  corrnet-lab -m experiment=leaderboard plugins=barlow.py
+                                                    put it beside our rows; columns=mfeat,wikipedia runs fewer
   corrnet-lab runs=list                             the stored runs; runs=prune offers to remove the outdated ones
   corrnet-lab model=cca --help                      its settings, with their ranges; also for a dataset or a task
   corrnet-lab model=cca --cfg job                   a run's settings; runs nothing
@@ -29,7 +32,7 @@ Train and evaluate multi-view models. `python run.py` and `corrnet-lab` are the 
 Settings
   seed=0  device=auto|cpu|cuda  out=outputs  results=results  model.NAME=VALUE  dataset.NAME=VALUE
   direction=en_de|de_en|en_fr|fr_en|en_es|es_en (document tasks)
-  tuned=off  rank_by=val_METRIC (sweeps)  workers=auto (experiments)  tensorboard=FOLDER
+  tuned=off  rank_by=val_METRIC (sweeps)  workers=auto (experiments and searches)  tensorboard=FOLDER
   hydra/launcher=joblib|submitit_slurm (sweeps and experiments)  hydra/sweeper=optuna
 
 CORRNET_DATA names folders to search for data before downloading. --hydra-help lists Hydra's own flags.

@@ -1,9 +1,10 @@
 """What a dataset gives a run."""
 
+import copy
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, dataclass_transform
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 
@@ -33,6 +34,14 @@ class Split:
                         f"A Split's {name} have the shape {values.shape}, and its views {counts} rows."
                     )
 
+    @property
+    def labelled_rows(self) -> np.ndarray:
+        """All but those whose label is empty."""
+        return np.flatnonzero(np.asarray([] if self.labels is None else self.labels, object) != "")
+
+    def groups_of(self, rows: np.ndarray) -> np.ndarray | None:
+        return None if self.groups is None else self.groups[rows]
+
 
 @dataclass(frozen=True)
 class Data:
@@ -55,6 +64,12 @@ class Data:
         """The views for `model.fit`, and its other arguments."""
         return model.own_views(self.train.views), {"unpaired": self.unpaired}
 
+    def without_test(self) -> Self:
+        """All that a trial of a search gets. Validation rows stand where the test rows were."""
+        if not {"validation", "test"} <= {each.name for each in fields(self)}:
+            raise CorrNetLabError(f"A search needs validation rows, and {type(self).__name__} names none.")
+        return replace(self, test=copy.copy(vars(self)["validation"]))  # type: ignore[call-arg]
+
     def naming_views(self) -> AbstractContextManager[None]:
         """Inside, an error about views[0] gives the name by which the user knows that view."""
         return nullcontext()
@@ -68,6 +83,14 @@ class Splits(Data):
 
     validation: Split
     test: Split
+
+    def check_labels(self) -> None:
+        splits = self.train, self.validation, self.test
+        if not all(len(rows := split.labelled_rows) and len(set(split.labels[rows])) > 1 for split in splits):
+            raise CorrNetLabError(
+                "This task needs two classes among the training, the validation and the test rows. "
+                "Name them as dataset.labels=COLUMN, or use task=retrieval."
+            )
 
 
 @dataclass_transform(eq_default=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from corrnet_lab.declaring import Configurable, Range, search_space
 
-N_CANDIDATES = 5
+N_RIDGES = 5
 
 
 class Abilities(Configurable):
@@ -30,6 +30,12 @@ class Abilities(Configurable):
     saving_memory: ClassVar[str] = "Use fewer rows or columns."
     # A model that sets this gives `epochs_for`.
     trains_in_epochs: ClassVar[bool] = False
+    # The setting to which the time of a fit is about proportional. A search cuts it to find the hopeless trials.
+    effort: ClassVar[str | None] = None
+    # The setting along which `fits_along` shares work.
+    shares_work_along: ClassVar[str | None] = None
+    # What `adapt` tries in place of an even spread over the range that this class declares for `reg`.
+    few_ridges: ClassVar[tuple[float, ...]] = ()
     # Whether cosines of the codes mean something as they are, and not only after centring.
     centred: ClassVar[bool] = True
     # A model that sets this gives `_word_matrix`.
@@ -53,10 +59,14 @@ class Abilities(Configurable):
         """Those that this model learns from: a model of two views leaves a dataset's third aside."""
         return list(views[: self.n_fit_views])
 
-    def candidates(self, name: str, n_rows: int, n_columns: int) -> list[Any]:
-        """A few ascending values from a setting's search range, for views of at most this size."""
-        if not isinstance(space := search_space(self).get(name, []), Range):
+    def ridges(self, n_rows: int, n_columns: int) -> list[Any]:
+        """The few ascending values of `reg` that `adapt` tries, for views of at most this size."""
+        if not isinstance(space := search_space(self).get("reg", []), Range):
             return list(space)
-        ends = space.low, space.high
-        values = np.geomspace(*ends, N_CANDIDATES) if space.log else np.linspace(*ends, N_CANDIDATES)
-        return sorted({round(value) if space.integer else float(f"{value:.6g}") for value in values})
+        if space == search_space(owner := _stating_ridges(type(self))).get("reg") and owner.few_ridges:
+            return list(owner.few_ridges)
+        return sorted({space.at(share) for share in np.linspace(0, 1, N_RIDGES)})
+
+
+def _stating_ridges(cls: type) -> Any:
+    return next(base for base in cls.__mro__ if "few_ridges" in vars(base))

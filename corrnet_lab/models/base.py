@@ -58,6 +58,8 @@ class MultiViewModel(TracksUnset, Intake, ABC):
     loss_curve_: Sequence[float] = ()
     validation_curve_: Sequence[float] = ()
     best_epoch_: int | None = None
+    # For a model that `tune` returned, the search that chose its settings.
+    search_: dict[str, Any] | None = None
     # For a model that learns to represent its condition, the share of each view's output that this explains.
     explained_by_condition_: list[float] | None = None
 
@@ -140,7 +142,7 @@ class MultiViewModel(TracksUnset, Intake, ABC):
             data, checkpoint=path, validation=held_out, patience=patience, callbacks=callbacks, seed=self._seed()
         )
         with seeded(data.seed), memory.named_shortage(self._job(list(map(size_of, data.views))), self.saving_memory):
-            model._fit(data)
+            model._fit(model._stepped(data))
             model.decoders_ = model.decoders_ or decoders.fitted(model, data.given, data.views)
         self.__dict__.update(vars(model))
         return self

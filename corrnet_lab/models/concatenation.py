@@ -28,6 +28,7 @@ class Concatenation(MultiViewModel):
     n_encoded = 2
     accepts_sparse = True
     deterministic = True
+    takes_steps = False
 
     first: Any = setting(None, "Any model. On the command line, its name.", config="dpcca_b")
     second: Any = setting(None, "Another.", config="noi")

@@ -10,6 +10,7 @@ from corrnet_lab import checks, plugins
 from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.neural import NeuralModel
+from corrnet_lab.models.steps.convolutions import convolutional_encoder
 
 
 class WithEncoders(NeuralModel):
@@ -18,6 +19,21 @@ class WithEncoders(NeuralModel):
     encoder: Any = setting(
         None, "A function that makes a view's network, or a list with one for each view.", checks.FUNCTIONS
     )
+    convolutional: bool = setting(False, "With image_height, whether a small convolutional network replaces `hidden`.")
+
+    @property
+    def _replaces_encoders(self) -> bool:
+        return bool(self.encoder or self.convolutional)
+
+    def check_params(self) -> None:
+        super().check_params()
+        if self.convolutional and (self.encoder or not self.image_height):
+            raise CorrNetLabError("convolutional=True needs an image_height, and no encoder.")
+
+    def _replacement(self, view: int) -> nn.Module:
+        if not self.convolutional:
+            return self._users_encoder(view)
+        return convolutional_encoder(int(self.image_height or 0), self.n_features_per_view_[view], self.n_components)
 
     def _users_encoder(self, view: int) -> nn.Module:
         makers = self.encoder if isinstance(self.encoder, list | tuple) else [self.encoder] * self.n_views

@@ -81,6 +81,13 @@ class GaussianKernel(nn.Module):
         return torch.exp(-self.gamma * squared.clamp(min=0))
 
 
+class Chi2Kernel(GaussianKernel):
+    def forward(self, rows: Tensor) -> Tensor:
+        columns = zip(rows.T[:, :, None], self.landmarks.T, strict=True)
+        terms = ((x - y).square() / torch.where(x + y > 0, x + y, 1) for x, y in columns)
+        return torch.exp(-self.gamma * sum(terms, rows.new_zeros(())))
+
+
 class FourierFeatures(nn.Module):
     def __init__(self, frequencies: np.ndarray, phases: np.ndarray) -> None:
         super().__init__()

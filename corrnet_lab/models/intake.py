@@ -96,7 +96,7 @@ class Intake(SizeLimits):
         self.feature_names_per_view_ = [column_names(view) for view in views]
         self.numbered_views_ = [is_numbered(view) for view in views]
         self.text_views_ = [isinstance(view, Corpus) for view in views]
-        vars(self).update(rotation_=None, decoders_=None)  # they belong to an earlier fit
+        vars(self).update(rotation_=None, decoders_=None, search_=None)  # they belong to an earlier fit
 
     def _check_rows(self, views: Any, matrices: list[Matrix]) -> None:
         check_paired(views, matrices, min_rows=2)

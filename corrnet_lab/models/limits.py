@@ -3,8 +3,8 @@
 from typing import Any
 
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.abilities import Abilities
 from corrnet_lab.models.sizes import Size, size_of
+from corrnet_lab.models.steps.offered import TakesSteps
 from corrnet_lab.models.views import (
     as_list,
     check_list,
@@ -12,7 +12,7 @@ from corrnet_lab.models.views import (
 from corrnet_lab.numerics import memory
 
 
-class SizeLimits(Abilities):
+class SizeLimits(TakesSteps):
     def check_size(self, views: Any, unpaired: Any = None) -> None:
         """Raise CorrNetLabError if a fit on `views` would pass this model's limits, or the memory that is available.
 
@@ -29,7 +29,7 @@ class SizeLimits(Abilities):
             )
         self._check_limits(sizes)
         alone = list(map(size_of, unpaired)) if self.uses_unpaired and isinstance(unpaired, list | tuple) else []
-        working = max(self._memory(sizes), *(size.reading for size in sizes + alone))
+        working = max(self._step_bytes(sizes), self._memory(sizes), *(size.reading for size in sizes + alone))
         memory.require(working + sum(map(self._held, sizes + alone)), self._job(sizes), self.saving_memory)
 
     def _job(self, sizes: list[Size]) -> str:

@@ -14,14 +14,17 @@ import torch
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.declaring import setting, settings_of
-from corrnet_lab.errors import DivergenceError
+from corrnet_lab.errors import CorrNetLabError, DivergenceError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import Encoder, FitInput, Seeded
 from corrnet_lab.models.saving import described_settings
 from corrnet_lab.models.sizes import Size
+from corrnet_lab.models.steps.neighbours import nearest_rows
+from corrnet_lab.models.steps.pool import SteppedPool
+from corrnet_lab.models.steps.shifts import shifted_columns
 from corrnet_lab.numerics.blocks import Matrix, map_rows
 from corrnet_lab.seeding import seeded
-from corrnet_lab.training.batches import Pool, Rows
+from corrnet_lab.training.batches import Pool, Rows, RowSource
 from corrnet_lab.training.checkpoint import Checkpoint
 from corrnet_lab.training.footprint import training_bytes
 from corrnet_lab.training.hardware import choose_device
@@ -45,6 +48,7 @@ class NeuralModel(Seeded):
     """
 
     trains_in_epochs = True
+    effort = "epochs"
     accepts_sparse = True
     # Whether its batches hold the first two views' tokens, and not their bags.
     reads_sentences: ClassVar[bool] = False
@@ -54,7 +58,9 @@ class NeuralModel(Seeded):
     epochs: int | str = setting(AUTO, 'Passes over the rows. "auto" gives more to few rows.', checks.integer(1, AUTO))
     batch_size: int | str = setting(256, 'Rows in a batch, or "full".', checks.integer(2, FULL_BATCH))
     optimizer: str = setting(AUTO, "The rule of descent.", [AUTO, "sgd", "rmsprop", "adam", "adagrad"])
-    learning_rate: float | str = setting(AUTO, '"auto" suits the optimiser.', checks.positive(AUTO), search=(1e-4, 0.1))
+    learning_rate: float | str = setting(
+        AUTO, '"auto" suits the optimiser.', checks.positive(AUTO), search=(1e-4, 0.05)
+    )
     compile: bool | str = setting(
         AUTO, 'Whether to compile the training step. "auto" does so for long fits.', [AUTO, True, False]
     )
@@ -122,7 +128,9 @@ class NeuralModel(Seeded):
     def _fit(self, data: FitInput) -> None:
         device = choose_device(self.device)
         parts = [[rows for rows in pair if rows is not None] for pair in zip(data.views, data.unpaired, strict=True)]
-        self.recipe_ = recipe = self._recipe([scaling.kind_of(view) for view in parts])
+        self.recipe_ = recipe = self._recipe(self._kinds(parts))
+        if self._shifts and any(recipe["standardize"]):
+            raise CorrNetLabError("A standardised image cannot be shifted. Use shift=False, or standardize='auto'.")
         self.moments_ = [
             scaling.moments_of(view) if wanted else None
             for view, wanted in zip(parts, recipe["standardize"], strict=True)
@@ -174,9 +182,17 @@ class NeuralModel(Seeded):
         sources = [
             self._rows(matrices[view], view, device) if view in matrices else None for view in range(self.n_views)
         ]
-        return Pool(sources, self._batch_rows(matrices[min(matrices)].shape[0]))
+        walk, neighbours = self.walk if len(matrices) > 1 else 0, np.empty(0)
+        if walk:
+            neighbours = nearest_rows(list(matrices.values()), [self.moments_[view] for view in matrices])
+        widths = [matrices[view].shape[1] for view in sorted(matrices)]
+        shifts = shifted_columns(widths, int(self.image_height or 0)) if self._shifts else []
+        return self._batches(sources, self._batch_rows(matrices[min(matrices)].shape[0]), walk, neighbours, shifts)
 
-    def _rows(self, matrix: Matrix, view: int, device: torch.device) -> Rows:
+    def _batches(self, sources: list[RowSource | None], batch_rows: int, *steps: Any) -> Pool:
+        return SteppedPool(sources, batch_rows, *steps) if self.walk or self._shifts else Pool(sources, batch_rows)
+
+    def _rows(self, matrix: Matrix, view: int, device: torch.device) -> RowSource:
         moments = self.moments_[view]
         return Rows(matrix, partial(scaling.standardize, moments=moments) if moments else None, device)
 

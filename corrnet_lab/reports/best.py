@@ -15,19 +15,27 @@ def best_cells(experiment: Experiment, cells: list[Cell], value_of: Callable[[Ce
 
     A column has none if all its values are equal, or if a cell that might have been the best failed.
     """
+    best: set[Place] = set()
+    for rivals in competing_columns(experiment, cells):
+        sign = sign_of(experiment, rivals[0].place.measure)
+        values = {cell.place: sign * value for cell in rivals if (value := value_of(cell)) is not None}
+        failed = any(cell.problem and cell.place not in values for cell in rivals)
+        if len(set(values.values())) > 1 and not failed:
+            best |= {place for place, value in values.items() if value == max(values.values())}
+    return best
+
+
+def competing_columns(experiment: Experiment, cells: list[Cell]) -> list[list[Cell]]:
     columns: dict[str, list[Cell]] = {}
     for cell in cells:
         if _competes(experiment, cell.place):
             columns.setdefault(cell.place.column, []).append(cell)
-    best: set[Place] = set()
-    for rivals in columns.values():
-        values = {cell.place: value for cell in rivals if (value := value_of(cell)) is not None}
-        failed = any(cell.problem and cell.place not in values for cell in rivals)
-        direction = _direction(experiment, rivals[0].place.measure)
-        if direction != NO_BEST and len(set(values.values())) > 1 and not failed:
-            top = (max if direction == HIGHEST else min)(values.values())
-            best |= {place for place, value in values.items() if value == top}
-    return best
+    return list(columns.values())
+
+
+def sign_of(experiment: Experiment, measure: str) -> int:
+    """1 if more is better in this column, -1 if less is, and 0 if neither."""
+    return {HIGHEST: 1, LOWEST: -1, NO_BEST: 0}[_direction(experiment, measure)]
 
 
 def _competes(experiment: Experiment, place: Place) -> bool:

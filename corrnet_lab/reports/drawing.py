@@ -24,6 +24,9 @@ COLOURS = {
     "WordGloss": "tab:olive",
     "BiCVM": "#56B4E9",
     "CLLSI": "navy",
+    "DCCAE": "tab:cyan",
+    "CorrAE": "olivedrab",
+    "InfoNCE": "deeppink",
 }
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-FIGURES = ("lines", "reconstructions")
+FIGURES = ("lines", "reconstructions", "fit_times")
 HIGHEST, LOWEST, NO_BEST = "highest", "lowest", "none"
 
 
@@ -33,6 +33,7 @@ class Column:
     Columns that name another `panel` go into a block of their own. With `only`, all other rows show n/a.
     `best` says which value is marked, where the metric's name does not. `quantity` names the values in a figure.
     An `added` column is on a dataset that stands in for nothing.
+    One with `mean_over` is read as the mean of a `hidden` column for each value, which replaces {x} in its overrides.
     """
 
     metric: str = ""
@@ -43,6 +44,8 @@ class Column:
     best: str | None = None
     quantity: str = ""
     added: bool = False
+    mean_over: list[Any] = field(default_factory=list)
+    hidden: bool = False
 
     def metric_of(self, label: str, row: Row, index: int) -> str:
         if self.only and label not in self.only:
@@ -131,6 +134,12 @@ class Experiment:
     nearest: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     # The bundled experiment that this one adds to, and whose records it may reuse.
     extends: str | None = None
+    # Whether an extension takes its rows from those records even if the code has changed.
+    as_recorded: bool = False
+    # The trials that every row gets, unless it says tuned=off.
+    tune: int | None = None
+    # Whether it shows a mean rank, and marks the rows that cannot be told from the best.
+    ranked: bool = False
 
     def places(self) -> list[Place]:
         values: Sequence[float | None] = self.axis.values if self.axis else [None]
@@ -158,6 +167,9 @@ class Experiment:
         """The overrides of each run that the cells need."""
         measured = (place for place in self.places() if place.metric and not self.rows[place.row].less)
         return list(dict.fromkeys(place.overrides for place in measured))
+
+    def is_extra(self, run: Sequence[str]) -> bool:
+        return all(self.rows[place.row].extra for place in self.places() if place.overrides == tuple(run))
 
     def varied(self) -> set[str]:
         """The settings that tell its cells apart, and that a user therefore cannot give."""

@@ -4,10 +4,14 @@ from itertools import cycle
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
+from corrnet_lab.reports.best import sign_of
 from corrnet_lab.reports.drawing import colour_of, rendered
 from corrnet_lab.reports.results import Results
 from corrnet_lab.runs.plan import build
+
+PANELS_ACROSS = 4
 
 
 def figure_files(results: Results) -> dict[str, bytes]:
@@ -16,7 +20,8 @@ def figure_files(results: Results) -> dict[str, bytes]:
 
 
 def draw(results: Results) -> Figure:
-    figure = {"lines": _lines, "reconstructions": _reconstructions}[str(results.experiment.figure)](results)
+    kinds = {"lines": _lines, "reconstructions": _reconstructions, "fit_times": _fit_times}
+    figure = kinds[str(results.experiment.figure)](results)
     figure.suptitle(results.title, wrap=True)
     return figure
 
@@ -45,6 +50,27 @@ def _lines(results: Results) -> Figure:
         panel.grid(alpha=0.3)
     panels[0].set_ylim(bottom=min(0, panels[0].get_ylim()[0]))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3 * len(panels) - 1)
+    return figure
+
+
+def _fit_times(results: Results) -> Figure:
+    """A panel for each column, with each row's score against the mean time of its fits."""
+    measures = list(dict.fromkeys(cell.place.column for cell in results.cells()))
+    across = min(len(measures), PANELS_ACROSS)
+    down = -(-len(measures) // across)
+    figure = Figure(figsize=(max(7, 3.4 * across), 1.2 + 2.8 * down), layout="constrained")
+    panels = {name: figure.add_subplot(down, across, place) for place, name in enumerate(measures, 1)}
+    markers, drawn = dict(zip(results.experiment.rows, cycle("os^DvPX*hp<>"), strict=False)), {}
+    for cell in results.cells():
+        panel, row = panels[cell.place.column], cell.place.row
+        sense = " (lower is better)" * (sign_of(results.experiment, cell.place.measure) < 0)
+        panel.set(title=cell.place.column + sense, xscale="log", xlabel="Seconds to fit")
+        panel.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter(), major_locator=LogLocator(subs=(1, 3)))
+        panel.grid(True, alpha=0.3)
+        if cell.values and cell.runs:
+            seconds, colour = np.mean([record["seconds"]["fit"] for record in cell.runs]), colour_of(results.model(row))
+            drawn[results.label(row)] = panel.errorbar(seconds, cell.mean, cell.std, fmt=markers[row], color=colour)[0]
+    figure.legend(drawn.values(), drawn, loc="outside lower center", ncols=max(4, 2 * across))
     return figure
 
 

@@ -4,10 +4,16 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from corrnet_lab.reports.best import best_cells
+from corrnet_lab.reports.ranking import level_with_best, mean_ranks
 from corrnet_lab.reports.results import Cell, Results
 
 LEGEND = "Mean ± sample standard deviation over n seeds. A model that has no randomness runs once."
 BEST_LEGEND = "Bold marks the best value of a column, whatever the spread."
+LEVEL_MARK = " †"
+RANK_LEGEND = (
+    "† marks a value that a paired 95% interval, over test items and seeds, cannot tell from the best. The mean rank "
+    "is over the columns, with 1 for the best."
+)
 FITTED_LEGEND = "A published value is marked as fitted if we inferred a setting or the method from it."
 
 
@@ -40,7 +46,9 @@ def legend(results: Results) -> list[str]:
         return []
     bold = any(entry.best for grid in grids(results) for line in grid.papers + grid.extra for entry in line)
     fitted = any(cell.place.fitted for cell in results.cells())
-    return [" ".join([LEGEND, *[BEST_LEGEND] * bold, *[FITTED_LEGEND] * fitted])]
+    return [
+        " ".join([LEGEND, *[BEST_LEGEND] * bold, *[RANK_LEGEND] * results.experiment.ranked, *[FITTED_LEGEND] * fitted])
+    ]
 
 
 def csv_rows(results: Results) -> list[list[object]]:
@@ -68,7 +76,8 @@ def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
     heading = list(experiment.header)
     for column in dict.fromkeys(cell.place.column for cell in cells):
         heading += [column, "published"] if column in published else [column]
-    grid = Grid(caption, [*heading, "n"], [], [], n_labels)
+    ranks, level = mean_ranks(results), level_with_best(results)
+    grid = Grid(caption, [*heading, *["Mean rank"] * bool(ranks), "n"], [], [], n_labels)
     best = best_cells(
         experiment, cells, lambda cell: round(cell.mean, _decimals(results, cell)) if cell.values else None
     )
@@ -80,9 +89,12 @@ def _numbers(results: Results, caption: str, cells: list[Cell]) -> Grid:
             continue
         line = list(map(Entry, results.label(name).split(" | ", n_labels - 1) + [""] * n_labels))[:n_labels]
         for cell in row:
-            line.append(Entry(_measured(cell, _decimals(results, cell)), cell.place in best))
+            mark = LEVEL_MARK * (cell.place in level - best)
+            line.append(Entry(_measured(cell, _decimals(results, cell)) + mark, cell.place in best))
             if cell.place.column in published:
                 line.append(Entry(_published(cell), cell.place in best_published))
+        if ranks:
+            line.append(Entry(f"{ranks[name]:.1f}", ranks[name] == min(ranks.values())) if name in ranks else Entry(""))
         line.append(Entry(str(min((len(cell.values) for cell in row if cell.values or cell.problem), default=0))))
         (grid.extra if experiment.rows[name].extra else grid.papers).append(line)
     return grid

@@ -1,32 +1,39 @@
-"""A paired bootstrap interval for the difference between two rows of a table."""
+"""A paired interval for the difference between two cells, over test items and seeds."""
 
+import statistics
 from collections.abc import Sequence
 
 import numpy as np
 
+from corrnet_lab.analysis.resampling import means
 from corrnet_lab.runs.records import Record
 
-N_RESAMPLES = 10_000
-PERCENTILES = (2.5, 97.5)
+LEVEL = 0.95
 
 
-def item_scores(records: Sequence[Record], metric: str) -> np.ndarray | None:
-    """For each seed and test item, the percentage of its queries that succeeded, if the records keep that."""
-    kept = [((record.get("examples") or {}).get("hits") or {}).get(metric) for record in records]
-    hits = [each for each in kept if each]
-    if not hits or len(hits) < len(kept):
-        return None
-    return np.array([[100 * int(count) / each["out_of"] for count in each["counts"]] for each in hits])
+def resampled_scores(records: Sequence[Record], metric: str) -> np.ndarray | None:
+    """The mean over the seeds on each resample of the test items, if the records keep that."""
+    kept = [_resampled(record, metric) for record in records]
+    return np.mean(kept, axis=0) if kept and all(kept) else None
 
 
-def paired_interval(differences: np.ndarray) -> tuple[float, float]:
-    """The 95% interval of the mean of a seeds x items table, from which both seeds and items are drawn again."""
-    # NumPy promises that this generator's stream never changes, so a table is rebuilt to the digit.
-    random = np.random.RandomState(0)
-    n_seeds, n_items = differences.shape
-    means = [
-        differences[random.randint(n_seeds, size=n_seeds)].mean(axis=0)[random.randint(n_items, size=n_items)].mean()
-        for _ in range(N_RESAMPLES)
-    ]
-    low, high = np.percentile(means, PERCENTILES)
-    return float(low), float(high)
+def _resampled(record: Record, metric: str) -> list[float]:
+    if hits := ((record.get("examples") or {}).get("hits") or {}).get(metric):  # as earlier releases wrote them
+        return list(means([100 * int(count) / hits["out_of"] for count in hits["counts"]]))
+    return record.get("resampled", {}).get(metric, [])
+
+
+def half_width(differences: np.ndarray, *by_seed: Sequence[float]) -> float:
+    """Of the interval, from the difference on each resample, and from each cell's value for each seed.
+
+    The variance is that of the resamples plus each mean's over its seeds. The degrees of freedom are Satterthwaite's,
+    so three seeds that disagree give a wide interval.
+    """
+    from scipy.special import stdtrit
+
+    parts = [(float(np.var(differences, ddof=1)), len(differences) - 1)]
+    parts += [(statistics.variance(values) / len(values), len(values) - 1) for values in by_seed if len(values) > 1]
+    if not (total := sum(variance for variance, _ in parts)):
+        return 0.0
+    freedom = total**2 / sum(variance**2 / count for variance, count in parts)
+    return float(stdtrit(freedom, (1 + LEVEL) / 2)) * total**0.5

@@ -1,6 +1,7 @@
 """Reading an experiment's YAML file, and refusing one that contradicts itself."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,7 +11,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from corrnet_lab.bundled import EXPERIMENTS
 from corrnet_lab.errors import CorrNetLabError, suggest
-from corrnet_lab.reports.experiment import FIGURES, HIGHEST, LOWEST, NO_BEST, Experiment
+from corrnet_lab.reports.experiment import FIGURES, HIGHEST, LOWEST, NO_BEST, Column, Experiment
 from corrnet_lab.reports.extending import extended
 
 
@@ -20,6 +21,7 @@ def read_experiment(path: Path) -> Experiment:
             experiment = extended(_bundled(str(given.extends)), given)
         else:
             experiment = cast(Experiment, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(Experiment), given)))
+        _spell_out_means(experiment)
         _check(experiment)
     except (OmegaConfBaseException, yaml.YAMLError, TypeError, ValueError) as error:
         raise CorrNetLabError(f"'{path}' is not a valid experiment: {' '.join(str(error).split())}") from error
@@ -40,6 +42,25 @@ def _in_full(given: Any) -> Any:
         if isinstance(given.get("columns"), DictConfig):
             given.columns = {key: {"metric": to} if isinstance(to, str) else to for key, to in given.columns.items()}
     return given
+
+
+def _spell_out_means(experiment: Experiment) -> None:
+    """A row's `paper` and `metrics` count the columns as they were written, so they get gaps for the hidden ones."""
+    columns: dict[str, Column] = {}
+    for label, column in experiment.columns.items():
+        parts = {
+            f"{label} ({x})": replace(
+                column, overrides=[each.replace("{x}", str(x)) for each in column.overrides], mean_over=[], hidden=True
+            )
+            for x in column.mean_over
+        }
+        for row in experiment.rows.values() if parts else ():
+            if row.metrics:
+                raise ValueError("mean_over cannot go with a row's own metrics.")
+            row.paper[len(columns) : len(columns)] = [None] * len(parts) * (len(row.paper) > len(columns))
+        mean = replace(column, metric="", overrides=[], mean_over=[], mean_of=list(parts)) if parts else column
+        columns |= parts | {label: mean}
+    experiment.columns = columns
 
 
 def _check(experiment: Experiment) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.reports.experiment import Experiment, Place
-from corrnet_lab.reports.intervals import item_scores, paired_interval
+from corrnet_lab.reports.intervals import half_width, resampled_scores
 from corrnet_lab.runs.records import Record, read_record, write_record
 
 FAILED, MISSING, BEYOND_DATA = "failed", "missing", "n/a"
@@ -30,6 +30,26 @@ class Cell:
     problem: str | None
     stand_in: bool
     interval: tuple[float, float] | None = None
+    parts: Sequence["Cell"] = ()
+
+    @property
+    def runs(self) -> list[Record]:
+        """Its records or, for a mean, those of its `parts`."""
+        return self.records + [record for part in self.parts for record in part.runs]
+
+    @property
+    def resampled(self) -> Any:
+        if not self.parts:
+            return resampled_scores(self.records, self.place.metric)
+        parts = [part.resampled for part in self.parts]
+        return None if any(part is None for part in parts) else sum(parts) / len(parts)
+
+    def interval_against(self, other: "Cell") -> tuple[float, float] | None:
+        """That of this mean less the other's, if both keep their scores on resamples of the test items."""
+        if (ours := self.resampled) is None or (theirs := other.resampled) is None:
+            return None
+        width = half_width(ours - theirs, self.values, other.values)
+        return self.mean - other.mean - width, self.mean - other.mean + width
 
     @property
     def blank(self) -> str:
@@ -49,7 +69,7 @@ class Results:
     """What an experiment measured.
 
     `source` is what the user gave as `experiment=`, and `changes` are the overrides that they added.
-    `runs` has, under each row's overrides, a record or an error per seed.
+    `runs` has, under each row's overrides, a record or an error per seed, and `searches` the account of any search.
     """
 
     source: str
@@ -57,18 +77,21 @@ class Results:
     runs: dict[str, list[Record]]
     changes: list[str]
     plugins: list[str] = field(default_factory=list)
+    searches: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, source: str, experiment: Experiment, folder: Path) -> Self:
         if not (path := records_path(folder, source)).exists():
             raise CorrNetLabError(f"There are no records at '{path}'. Make them with -m experiment={source}.")
         stored = read_record(path)
-        return cls(source, experiment, stored["runs"], stored["changes"], stored.get("plugins", []))
+        return cls(
+            source, experiment, stored["runs"], stored["changes"], stored.get("plugins", []), stored.get("searches", {})
+        )
 
     def write(self, folder: Path) -> None:
-        write_record(
-            records_path(folder, self.source), {"changes": self.changes, "plugins": self.plugins, "runs": self.runs}
-        )
+        searches = {"searches": self.searches} if self.searches else {}
+        content = {"changes": self.changes, "plugins": self.plugins, "runs": self.runs} | searches
+        write_record(records_path(folder, self.source), content)
 
     def would_spoil(self, folder: Path) -> bool:
         """Whether these are changed or incomplete results, where `folder` has unchanged and complete ones."""
@@ -84,10 +107,11 @@ class Results:
         return Path(self.source).stem
 
     def cells(self) -> list[Cell]:
-        return self._cells
+        return [cell for cell in self.all_cells if not self.experiment.columns[cell.place.measure].hidden]
 
     @cached_property
-    def _cells(self) -> list[Cell]:
+    def all_cells(self) -> list[Cell]:
+        """With those of the hidden columns."""
         cells: dict[tuple[str, str, float | None], Cell] = {}
         for place in self.experiment.places():
             parts = [cells[place.row, part, place.x] for part in self.experiment.columns[place.measure].mean_of]
@@ -109,14 +133,26 @@ class Results:
 
     def model(self, row: str) -> str:
         """The class of a row's model, or "" if it has no record."""
-        records = (record for cell in self.cells() if cell.place.row == row for record in cell.records)
+        records = (record for cell in self.cells() if cell.place.row == row for record in cell.runs)
         return next(
             (each["config"]["model"]["_target_"].rpartition(".")[2] for each in records if "config" in each), ""
         )
 
     @property
     def notes(self) -> list[str]:
-        return self.experiment.notes + _texts("table_note", self.cells())
+        return self.experiment.notes + _texts("table_note", self.cells()) + self._search_notes()
+
+    def _search_notes(self) -> list[str]:
+        """The budget, and each winner that lies at the edge of a range."""
+        edges: dict[str, dict[str, None]] = {}
+        for cell in self.cells():
+            searches = (self.searches.get(key_of(part.place.overrides), {}) for part in cell.parts or [cell])
+            for name in (name for search in searches for name in search.get("at_edge", [])):
+                edges.setdefault(f"{cell.place.row}'s {name.partition('.')[2]}", {})[cell.place.measure] = None
+        budgets = " or ".join(sorted({str(search["budget"]) for search in self.searches.values()}))
+        flagged = "; ".join(f"{setting} ({', '.join(columns)})" for setting, columns in edges.items())
+        notes = [f"Each tuned row had a search of {budgets} trials on validation data."] * bool(budgets)
+        return notes + [f"Winners at the edge of their range: {flagged}."] * bool(flagged)
 
     def _cell(self, place: Place) -> Cell:
         if not place.metric:
@@ -155,17 +191,12 @@ class Results:
 
 
 def _texts(key: Literal["remark", "table_note"], cells: list[Cell]) -> list[str]:
-    return sorted({text for cell in cells for record in cell.records if (text := record.get(key))})
+    return sorted({text for cell in cells for record in cell.runs if (text := record.get(key))})
 
 
 def _difference(rivals: list[Cell], place: Place) -> Cell:
     cell = _combined(rivals, place, lambda pair: pair[0] - pair[1])
-    first, second = (item_scores(rival.records, rival.place.metric) for rival in rivals)
-    if not cell.values or first is None or second is None:
-        return cell
-    if first.shape[1] != second.shape[1]:
-        raise CorrNetLabError(f"The row {place.row!r} pairs two rows that were tested on different items.")
-    return replace(cell, interval=paired_interval(first - second))
+    return replace(cell, parts=(), interval=rivals[0].interval_against(rivals[1]) if cell.values else None)
 
 
 def _combined(parts: list[Cell], place: Place, combine: Callable[[Sequence[float]], float]) -> Cell:
@@ -173,7 +204,7 @@ def _combined(parts: list[Cell], place: Place, combine: Callable[[Sequence[float
     n_seeds = max(len(part.values) for part in parts)
     # A part that has no randomness ran once, and counts for every seed.
     by_seed = zip(*(part.values * (n_seeds if len(part.values) == 1 else 1) for part in parts), strict=False)
-    return Cell(place, [], list(map(combine, by_seed)), problem, any(part.stand_in for part in parts))
+    return Cell(place, [], list(map(combine, by_seed)), problem, any(part.stand_in for part in parts), parts=parts)
 
 
 def key_of(overrides: Sequence[str]) -> str:

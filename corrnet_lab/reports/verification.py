@@ -30,7 +30,7 @@ class Verification(NamedTuple):
 
 
 def compare(recorded: Results, rerun: Results) -> Verification:
-    pairs = [pair for pair in zip(recorded.cells(), rerun.cells(), strict=True) if _is_compared(*pair)]
+    pairs = [pair for pair in zip(recorded.all_cells, rerun.all_cells, strict=True) if _is_compared(*pair)]
     changed = sorted(set(_changed_inputs(_records(recorded), _records(rerun))))
     faults = [f"The data file {name!r} is not the recorded one." for name in changed if not _is_derived(name)]
     rebuilt = ", ".join(name.removeprefix("derived ") for name in changed if _is_derived(name))

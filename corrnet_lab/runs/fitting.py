@@ -20,6 +20,8 @@ from corrnet_lab.training.checkpoint import seconds_spent
 
 log = logging.getLogger(__name__)
 
+MODEL, ACCOUNT = "model.safetensors", "fit.json"
+
 
 class StoreWorkspace:
     """A task's `Workspace`. `fit_seconds` is what the fit took, and `seconds_spent` this run's share of that."""
@@ -50,19 +52,39 @@ def _account(name: str, model: Any) -> Fit:
     }
 
 
+def store_along(trials: list[Plan], data: Data) -> None:
+    """Store the fits of plans that differ only in their `shared_setting`. Each is charged all of the shared time."""
+    name, model = str(trials[0].shared_setting), build(trials[0].config["model"])
+    data.check_views(model)
+    (views, options), started = data.fit_arguments(model), time.perf_counter()
+    with seeded(trials[0].config["seed"]):
+        fits = model.fits_along(name, [plan.config["model"][name] for plan in trials], views, **options)
+        shared = time.perf_counter() - started
+        for plan in trials:
+            started, fitted = time.perf_counter(), next(fits)
+            with store.sole_writer(plan, store.fit_folder(plan)):
+                if not store.has_fit(plan):
+                    _keep(plan, fitted, shared + time.perf_counter() - started)
+
+
+def _keep(plan: Plan, model: Any, seconds: float) -> None:
+    model.save(store.fit_folder(plan) / MODEL)
+    made_by = {
+        key: {part: source[part] for part in ("model", "dataset")}
+        for key, source in (("config", plan.config), ("code", plan.code))
+    }
+    write_record(
+        store.fit_folder(plan) / ACCOUNT, {"fit": _account(plan.fit_name, model), "seconds": seconds} | made_by
+    )
+
+
 def _stored(plan: Plan, model: Any, data: Data) -> tuple[Any, Fit, float]:
     """The plan's model, the account of its fit and its seconds, from the store or else made and stored now."""
     folder = store.fit_folder(plan)
-    saved, account, checkpoint = (folder / name for name in ("model.safetensors", "fit.json", "checkpoint.safetensors"))
+    saved, account, checkpoint = (folder / name for name in (MODEL, ACCOUNT, "checkpoint.safetensors"))
     with store.sole_writer(plan, folder):
         if not store.has_fit(plan):
-            seconds = _fit(plan, model, data, checkpoint)
-            model.save(saved)
-            made_by = {
-                key: {part: source[part] for part in ("model", "dataset")}
-                for key, source in (("config", plan.config), ("code", plan.code))
-            }
-            write_record(account, {"fit": _account(plan.fit_name, model), "seconds": seconds} | made_by)
+            _keep(plan, model, _fit(plan, model, data, checkpoint))
     # Always the stored model, so that a record cannot depend on which task happened to fit it.
     try:
         stored = reopened(model, saved)

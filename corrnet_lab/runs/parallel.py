@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from itertools import filterfalse
 
 import joblib
@@ -13,7 +14,7 @@ from corrnet_lab import checks
 from corrnet_lab.plugins import use_plugins
 from corrnet_lab.runs.plan import Plan
 from corrnet_lab.runs.records import Record
-from corrnet_lab.runs.runner import run
+from corrnet_lab.runs.runner import fit_together, run
 
 Finished = list[tuple[Plan, Record]]
 DIED: Record = {"error": "Its process was killed, most likely for lack of memory. Try fewer workers=."}
@@ -45,10 +46,10 @@ def n_workers(plans: Sequence[Plan], workers: int | None) -> int:
 
 
 def by_fit(plans: Sequence[Plan]) -> dict[str, list[Plan]]:
-    """Plans that share a fit go to one worker; a second one would only wait for its lock."""
+    """Plans that share a fit, or work on one, go to one worker; a second would only wait for its lock."""
     groups: dict[str, list[Plan]] = {}
     for plan in plans:
-        groups.setdefault(plan.fit_name, []).append(plan)
+        groups.setdefault(plan.family, []).append(plan)
     return groups
 
 
@@ -70,7 +71,7 @@ def _outlasting_workers(plans: Sequence[Plan], n_jobs: int, describe: Callable) 
     groups = by_fit(plans)
     try:
         for finished in _in_workers(list(groups.values()), n_jobs, describe):
-            del groups[finished[0][0].fit_name]
+            del groups[finished[0][0].family]
             yield from finished
     except BrokenExecutor:
         # A dead worker takes the others with it. One group at a time, only the culprit fails.
@@ -98,6 +99,10 @@ def _work(plans: list[Plan], describe: Callable, parent: int) -> Finished:
 def run_group(plans: list[Plan], describe: Callable[[Exception], str]) -> Finished:
     os.environ["TQDM_DISABLE"] = "1"  # the terminal belongs to the parent's bar
     finished: Finished = []
+    if len(plans) > 1 and plans[0].shared_setting:
+        with suppress(Exception):  # each run then meets the failure by itself, and reports it
+            use_plugins(plans[0].plugins)
+            fit_together(plans)
     for plan in plans:
         try:
             use_plugins(plan.plugins)

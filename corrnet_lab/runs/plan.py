@@ -41,6 +41,8 @@ class Plan:
     code: dict[str, str]
     tensorboard: str | None = None
     plugins: tuple[str, ...] = field(default_factory=plugins_in_use)
+    # A trial of a search shares its fit with the run of the same settings, and never gets the test rows.
+    trial: bool = False
 
     @classmethod
     def of(cls, settings: dict[str, Any], checksums: Checksums = checksums_of) -> Self:
@@ -74,7 +76,24 @@ class Plan:
 
     @property
     def run_name(self) -> str:
-        return self._name("task", "model", "dataset", seed=self.config["seed"])
+        return "trial-" * self.trial + self._name("task", "model", "dataset", seed=self.config["seed"])
+
+    @property
+    def shared_setting(self) -> str | None:
+        """The model's setting along which this trial's fit shares work with those of its `family`."""
+        return getattr(known_class(self.config["model"]["_target_"]), "shares_work_along", None) if self.trial else None
+
+    @property
+    def family(self) -> str:
+        return (self.with_settings({f"model.{self.shared_setting}": None}) if self.shared_setting else self).fit_name
+
+    def with_settings(self, settings: dict[str, Any]) -> Self:
+        """For names such as model.reg, which change neither the code nor the files that it reads."""
+        config = dict(self.config)
+        for name, value in settings.items():
+            part, _, setting = name.partition(".")
+            config[part] = config[part] | {setting: value}
+        return replace(self, config=config)
 
     def inner_plans(self) -> list[Self]:
         """A plan for each model inside this one's, so that those fits are shared like any other."""

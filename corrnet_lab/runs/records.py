@@ -12,7 +12,7 @@ from corrnet_lab.files import write_atomically
 RECORD_FORMAT_VERSION = 2
 PARTS = ("model", "dataset", "task")
 # Metrics with these endings are errors, of which less is better.
-ERRORS = ("_norm", "_mse")
+ERRORS = ("_norm", "_mse", "_error")
 
 # A real line break never occurs inside a JSON string, so this matches no text.
 _NUMBER_LIST = re.compile(r"\[\n[-+.\de,\s]+\]")
@@ -36,6 +36,7 @@ class Record(TypedDict, total=False):
     config: dict[str, Any]
     chosen: dict[str, Any]
     metrics: dict[str, float]
+    resampled: dict[str, list[float]]
     notes: list[str]
     remark: str | None
     table_note: str | None

@@ -8,7 +8,7 @@ from typing import Any
 
 import corrnet_lab
 from corrnet_lab.data.dataset import DATA_SEED, Data
-from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.errors import CorrNetLabError, DivergenceError
 from corrnet_lab.runs import store
 from corrnet_lab.runs.environment import hardware, library_versions
 from corrnet_lab.runs.plan import Plan, build
@@ -34,18 +34,41 @@ def run(plan: Plan) -> Record:
     return read_record(store.record_path(plan))
 
 
-def _compute(plan: Plan, model: Any, task: Any) -> Record:
-    from corrnet_lab.runs.fitting import StoreWorkspace  # imports scikit-learn
+def fit_together(trials: list[Plan]) -> None:
+    """Store the fits of trials of one `family`."""
+    from corrnet_lab.runs.fitting import store_along  # imports scikit-learn
 
+    if missing := list({plan.fit_name: plan for plan in trials if not store.has_fit(plan)}.values()):
+        store_along(missing, build(missing[0].config["task"]).trial_data(_data(missing[0])))
+
+
+def _data(plan: Plan) -> Data:
     dataset = build(plan.config["dataset"])
     with seeded(DATA_SEED):
         if not isinstance(data := dataset.load(), Data):
             raise CorrNetLabError(f"{type(dataset).__name__}.load must return Splits; got {type(data).__name__}.")
-    workspace = StoreWorkspace(plan, model, data)
+    return data
+
+
+def _trial(task: Any, workspace: Any) -> Any:
+    """One that diverges has no metrics, and is stored too: it would only diverge again."""
+    from corrnet_lab.tasks.base import Outcome
+
+    workspace.data = task.trial_data(workspace.data)
+    try:
+        return Outcome(task.validate(workspace.fitted(), workspace.data))
+    except DivergenceError as error:
+        return Outcome({}, notes=[str(error)])
+
+
+def _compute(plan: Plan, model: Any, task: Any) -> Record:
+    from corrnet_lab.runs.fitting import StoreWorkspace  # imports scikit-learn
+
+    workspace = StoreWorkspace(plan, model, data := _data(plan))
     with data.naming_views(), seeded(plan.config["seed"]):
         task.check_data(data)
         started = time.perf_counter()
-        outcome = task.perform(workspace)
+        outcome = _trial(task, workspace) if plan.trial else task.perform(workspace)
     metrics = {name: float(value) for name, value in outcome.metrics.items()}
     for name, value in metrics.items():
         if not math.isfinite(value):
@@ -56,6 +79,7 @@ def _compute(plan: Plan, model: Any, task: Any) -> Record:
         "config": plan.config | {"model": _as_fitted(plan.config["model"], outcome.chosen)},
         "chosen": dict(outcome.chosen),
         "metrics": metrics,
+        "resampled": {name: [round(float(each), 4) for each in values] for name, values in outcome.resampled.items()},
         "notes": list(outcome.notes),
         "remark": outcome.remark,
         "table_note": outcome.table_note,

@@ -23,6 +23,7 @@ class Outcome(NamedTuple):
         notes: What the user should know of this run.
         remark: What a table adds to the row's label, and `table_note` what it adds to its notes.
         files: The names of those that it wrote into the run's folder.
+        resampled: Some test metrics again, on each of the `resamples` of the test items.
     """
 
     metrics: dict[str, float]
@@ -32,6 +33,7 @@ class Outcome(NamedTuple):
     remark: str | None = None
     table_note: str | None = None
     files: Sequence[str] = ()
+    resampled: Mapping[str, Any] = {}
 
 
 class Workspace(Protocol):
@@ -76,7 +78,17 @@ class Task(Configurable, ABC):
 
     def evaluate(self, model: Any, data: Any) -> dict[str, float]:
         """Test metrics under their plain names, and validation metrics under `val_` and the name."""
-        raise CorrNetLabError(f"The task {type(self).__name__} needs a method evaluate(model, data).")
+        if type(self).grade is Task.grade:
+            raise CorrNetLabError(f"The task {type(self).__name__} needs a method evaluate(model, data).")
+        return self.grade(model, data).metrics
+
+    def trial_data(self, data: Any) -> Any:
+        """What is left of the data for a trial of a search."""
+        return data.without_test()
+
+    def validate(self, model: Any, data: Any) -> dict[str, float]:
+        """A trial's validation metrics, from its `trial_data`. Replace this only to spare work."""
+        return {name: value for name, value in self.evaluate(model, data).items() if name.startswith(VALIDATION_PREFIX)}
 
     def grade(self, model: Any, data: Any) -> Outcome:
         return Outcome(self.evaluate(model, data))
@@ -95,5 +107,8 @@ class Task(Configurable, ABC):
 
 
 def on_held_out(measure: Callable[[Split], dict[str, float]], data: Splits) -> dict[str, float]:
-    validation = {VALIDATION_PREFIX + name: value for name, value in measure(data.validation).items()}
-    return measure(data.test) | validation
+    return measure(data.test) | as_validation(measure(data.validation))
+
+
+def as_validation(metrics: Mapping[str, float]) -> dict[str, float]:
+    return {VALIDATION_PREFIX + name: value for name, value in metrics.items()}

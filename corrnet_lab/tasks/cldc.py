@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 
 from corrnet_lab import checks
+from corrnet_lab.analysis import resampling
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.documents.base import Bilingual
 from corrnet_lab.data.documents.labelled import Documents
@@ -14,8 +15,10 @@ from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.tasks.base import Outcome, Task
 from corrnet_lab.tasks.documents import Features, embedded, translated
 from corrnet_lab.tasks.perceptron import averaged_perceptron
+from corrnet_lab.tuning.selection import winner
 
 NATURAL, BALANCED = "natural", "balanced"
+NAMES = {NATURAL: "accuracy", BALANCED: "balanced_accuracy"}
 VALIDATION_SHARE = 0.2
 
 
@@ -53,7 +56,7 @@ class CLDC(Task):
     classifier: str = setting("perceptron", '"majority" guesses the commonest class.', ["perceptron", "majority"])
 
     def check(self, model: MultiViewModel) -> None:
-        if not (self.classifier == "majority" or model.has_word_vectors or model.translates):
+        if not (self.classifier == "majority" or model.translates or (model.learns and model.n_encoded != 1)):
             raise CorrNetLabError(f"{type(model).__name__} has no word vectors. Use model=corrnet or model=cl_lsi.")
 
     def check_data(self, data: Bilingual) -> None:
@@ -63,28 +66,42 @@ class CLDC(Task):
         for prior in self.priors:
             draw(data.documents(self.source), self.n_train, prior, 0)
 
-    def evaluate(self, model: Any, data: Bilingual) -> dict[str, float]:
-        source, target = data.documents(self.source), data.documents(self._target(data))
-        choices = self._features(model, data)
-        metrics: dict[str, float] = {}
+    def trial_data(self, data: Bilingual) -> Bilingual:
+        return data.labelled_in(self.source)
 
-        def scores(size: int, prior: str) -> np.ndarray:
-            draws = (draw(source, size, prior, split) for split in range(self.n_splits))
-            return self._scores(choices, list(draws), source, target, prior)
-
-        for prior in self.priors:
-            name = "accuracy" if prior == NATURAL else "balanced_accuracy"
-            crossed, same, validation = scores(self.n_train, prior)
-            metrics |= {name: crossed.mean(), f"{name}_spread": crossed.std()}
-            metrics |= {f"source_{name}": same.mean(), f"val_{name}": validation.mean()}
-        for size in self.curve:
-            if size <= np.count_nonzero(source.pool_labels >= 0):
-                metrics[f"accuracy_at_{size}"] = scores(size, NATURAL)[0].mean()
-        return metrics
+    def validate(self, model: Any, data: Bilingual) -> dict[str, float]:
+        source, choices = data.documents(self.source), self._features(model, data)
+        return {
+            f"val_{NAMES[prior]}": self._best(choices, self._draws(source, self.n_train, prior), source, prior)[1]
+            for prior in self.priors
+        }
 
     def grade(self, model: Any, data: Bilingual) -> Outcome:
+        source, target = data.documents(self.source), data.documents(self._target(data))
+        choices, metrics, resampled = self._features(model, data), dict[str, float](), {}
+
+        def tested(size: int, prior: str) -> tuple[np.ndarray, np.ndarray, float]:
+            """Which test documents of the target and of the source each draw gets right, and the validation score."""
+            features, validation = self._best(choices, draws := self._draws(source, size, prior), source, prior)
+            classifiers = [self._fit(features.pool[rows], source.pool_labels[rows]) for rows in draws]
+            tests = (features.target_test, target.test_labels), (features.source_test, source.test_labels)
+            crossed, same = (np.array([predict(rows) == truth for predict in classifiers]) for rows, truth in tests)
+            return crossed, same, validation
+
+        for prior in self.priors:
+            name, (crossed, same, validation) = NAMES[prior], tested(self.n_train, prior)
+            scores = np.array([_score(right, target.test_labels, prior) for right in crossed])
+            metrics |= {name: scores.mean(), f"{name}_spread": scores.std()}
+            metrics |= {
+                f"source_{name}": _score(same.mean(axis=0), source.test_labels, prior),
+                f"val_{name}": validation,
+            }
+            resampled[name] = _resampled(crossed.mean(axis=0), target.test_labels, prior)
+        for size in self.curve:
+            if size <= np.count_nonzero(source.pool_labels >= 0):
+                metrics[f"accuracy_at_{size}"] = 100 * tested(size, NATURAL)[0].mean()
         glossed = model.translates and data.translated(self._target(data)) is None
-        return Outcome(self.evaluate(model, data), remark="word-by-word gloss, IBM Model 1" if glossed else None)
+        return Outcome(metrics, remark="word-by-word gloss, IBM Model 1" if glossed else None, resampled=resampled)
 
     def _target(self, data: Bilingual) -> str:
         return data.languages[data.languages[0] == self.source]
@@ -100,29 +117,22 @@ class CLDC(Task):
         lengths = [False, True] if self.unit_length == AUTO else [bool(self.unit_length)]
         return embedded(model, data, self.source, target, lengths)
 
-    def _scores(
-        self,
-        choices: list[Features],
-        draws: list[np.ndarray],
-        source: Documents,
-        target: Documents,
-        prior: str,
-    ) -> np.ndarray:
-        """For each draw: on the target's test documents, on the source's, and on the validation documents."""
+    def _draws(self, source: Documents, size: int, prior: str) -> list[np.ndarray]:
+        return [draw(source, size, prior, split) for split in range(self.n_splits)]
+
+    def _best(
+        self, choices: list[Features], draws: list[np.ndarray], source: Documents, prior: str
+    ) -> tuple[Features, float]:
+        """The features that do best on the draws' validation documents, and their score."""
         labels = source.pool_labels
 
         def validate(pool: Matrix, rows: np.ndarray) -> float:
             train, held_out = np.split(rows, [round((1 - VALIDATION_SHARE) * len(rows))])
-            return _score(self._fit(pool[train], labels[train])(pool[held_out]), labels[held_out], prior)
+            predicted = self._fit(pool[train], labels[train])(pool[held_out])
+            return _score(predicted == labels[held_out], labels[held_out], prior)
 
-        def test(features: Features, rows: np.ndarray) -> list[float]:
-            predict = self._fit(features.pool[rows], labels[rows])
-            tests = (features.target_test, target.test_labels), (features.source_test, source.test_labels)
-            return [_score(predict(matrix), truth, prior) for matrix, truth in tests]
-
-        validation = np.array([[validate(features.pool, rows) for rows in draws] for features in choices])
-        best = validation.mean(axis=1).argmax()
-        return np.array([*np.transpose([test(choices[best], rows) for rows in draws]), validation[best]])
+        scores = [float(np.mean([validate(features.pool, rows) for rows in draws])) for features in choices]
+        return choices[best := winner(scores)], scores[best]
 
     def _fit(self, features: Matrix, labels: np.ndarray) -> Callable[[Matrix], np.ndarray]:
         if self.classifier == "majority":
@@ -146,7 +156,15 @@ def draw(documents: Documents, size: int, prior: str, split: int) -> np.ndarray:
     return random.permutation(np.concatenate([random.permutation(rows)[: size // len(groups)] for rows in groups]))
 
 
-def _score(predicted: np.ndarray, labels: np.ndarray, prior: str) -> float:
-    right = predicted == labels
-    recalls = [right[labels == label].mean() for label in np.unique(labels)]
-    return float(100 * np.mean(recalls if prior == BALANCED else right))
+def _score(right: np.ndarray, labels: np.ndarray, prior: str) -> float:
+    return float(100 * np.mean([right[rows].mean() for rows in _strata(labels, prior)]))
+
+
+def _resampled(right: np.ndarray, labels: np.ndarray, prior: str) -> np.ndarray:
+    counts = resampling.resamples(len(right))
+    return 100 * np.mean([resampling.means(right[rows], counts[:, rows]) for rows in _strata(labels, prior)], axis=0)
+
+
+def _strata(labels: np.ndarray, prior: str) -> list[np.ndarray]:
+    """Masks of the documents, each of which counts the same."""
+    return [labels == label for label in np.unique(labels)] if prior == BALANCED else [np.ones(len(labels), bool)]

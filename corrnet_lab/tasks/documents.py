@@ -4,11 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from corrnet_lab.data.documents.base import Bilingual
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.columns import reciprocal
 from corrnet_lab.text.corpus import Corpus
+from corrnet_lab.text.vectors import WordVectors
+
+MIN_SMOOTHED_COUNT = 2
 
 
 class Features(NamedTuple):
@@ -26,21 +30,41 @@ def tf_idf(documents: Corpus, words: list[str], idf: np.ndarray) -> sparse.csr_a
 
 
 def embedded(model: Any, data: Bilingual, source: str, target: str, unit_lengths: list[bool]) -> list[Features]:
-    """Tf-idf weighted sums of word vectors, for each choice of scaling those to length 1.
+    """Tf-idf weighted sums of word vectors, for each choice of scaling those to length 1, and of any smoothing.
 
     Each language's idf comes from its own pool, without labels.
     """
-    vectors, weights = dict(zip(data.languages, model.word_vectors(), strict=True)), {}
-    for language in data.languages:
-        documents, words = data.documents(language), vectors[language].words
+    learnt = dict(zip(data.languages, word_vectors(model, data), strict=True))
+    choices = [{name: each.unit_length() if unit else each for name, each in learnt.items()} for unit in unit_lengths]
+    if data.smoothing:
+        choices += [{name: smoothed(each, data.documents(name).pool) for name, each in of.items()} for of in choices]
+
+    def sums(vectors: WordVectors, language: str) -> list[np.ndarray]:
+        documents, words = data.documents(language), list(vectors.words)
         idf = documents.pool.in_vocabulary(words).inverse_document_frequencies()
-        weights[language] = [tf_idf(part, words, idf) for part in (documents.pool, documents.test)]
-    choices = []
-    for unit in unit_lengths:
-        matrices = {name: (each.unit_length() if unit else each).matrix for name, each in vectors.items()}
-        pool, test = (part @ matrices[source] for part in weights[source])
-        choices.append(Features(pool, test, weights[target][1] @ matrices[target]))
-    return choices
+        return [tf_idf(part, words, idf) @ vectors.matrix for part in (documents.pool, documents.test)]
+
+    return [Features._make([*sums(each[source], source), sums(each[target], target)[1]]) for each in choices]
+
+
+def word_vectors(model: Any, data: Bilingual) -> list[WordVectors]:
+    """Where a model has none, a word's vector is what it adds to the code of an empty bag."""
+    if model.has_word_vectors:
+        return model.word_vectors()
+    found = []
+    for view, text in enumerate(data.train.views):
+        numbers = np.arange(len(text.words), dtype=np.int32)
+        codes = model.transform_view(Corpus(text.words, numbers, np.r_[0, numbers, len(numbers)]), view)
+        found.append(WordVectors(text.words, codes[1:] - codes[0]))
+    return found
+
+
+def smoothed(vectors: WordVectors, documents: Corpus) -> WordVectors:
+    """Each word's direction is that of the documents that it occurs in, so words that had no vector get one too."""
+    words = list(vectors.words)
+    codes = tf_idf(documents, words, documents.in_vocabulary(words).inverse_document_frequencies()) @ vectors.matrix
+    common = documents.frequent(min_count=MIN_SMOOTHED_COUNT)
+    return WordVectors(common.words, common.bags().T @ normalize(codes)).unit_length()
 
 
 def translated(documents: Corpus, data: Bilingual, source: str) -> Features:

@@ -11,6 +11,7 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.tasks.base import Outcome, Task, Workspace
 from corrnet_lab.tasks.embedding_files import view_names, write_embedding
+from corrnet_lab.tuning.search import MAX_TRIALS
 
 MODEL_FILE, PROGRESS_FOLDER = "model.safetensors", "progress"
 
@@ -30,6 +31,10 @@ class Embed(Task):
     adapt: Sequence[str] = setting(
         ADAPTED, "The model's settings that follow the data, unless you set them.", checks.subset(ADAPTED, [])
     )
+    tune: int | None = setting(
+        None, "The trials of a search inside each fold.", checks.integer(1, None, maximum=MAX_TRIALS), config="${tune}"
+    )
+    keep: Sequence[str] = setting((), "The model's settings that a search leaves alone, besides those that you set.")
 
     def check(self, model: MultiViewModel) -> None:
         if model.translates:
@@ -40,7 +45,13 @@ class Embed(Task):
         data.check_views(model)
         settings, views = data.settings, data.paired
         result = cross_validate(
-            model, views, adapt=list(self.adapt), learning_curve=True, checkpoint=folder / PROGRESS_FOLDER
+            model,
+            views,
+            adapt=list(self.adapt),
+            tune=self.tune,
+            keep=self.keep,
+            learning_curve=True,
+            checkpoint=folder / PROGRESS_FOLDER,
         )
         workspace.note_fit(fitted := result.model, result.seconds)
         names = view_names(settings.files())

@@ -1,11 +1,15 @@
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
+from corrnet_lab.analysis import resampling
 from corrnet_lab.analysis.ranking import CUTOFFS, retrieve
 from corrnet_lab.data.dataset import Split, Splits
-from corrnet_lab.tasks.base import Outcome
-from corrnet_lab.tasks.cosines import Embedder, RetrievalTask, embedders
+from corrnet_lab.declaring import setting
+from corrnet_lab.tasks.base import Outcome, as_validation
+from corrnet_lab.tasks.cosines import Embedder, RetrievalTask
+from corrnet_lab.tuning.selection import chosen
 
 
 class Retrieval(RetrievalTask):
@@ -17,15 +21,29 @@ class Retrieval(RetrievalTask):
     rank_by = "val_r1"
     headline = ("r1", "r5", "r10")
 
+    all_pairs: bool = setting(False, "Whether to average over all pairs of views, and not the first two alone.")
+
+    def _n_views(self, model: Any) -> int:
+        return (model.n_encoded or model.n_views) if self.all_pairs else 2
+
     def grade(self, model: Any, data: Splits) -> Outcome:
-        choices = embedders(model, data)
-        validated = {key: _recalls(embed, data.validation) for key, embed in choices.items()}
-        best = max(validated, key=lambda key: validated[key]["r1"])
-        metrics = _recalls(choices[best], data.test) | {f"val_{name}": value for name, value in validated[best].items()}
-        return Outcome(metrics, chosen={"weighting": best})
+        choices, n_views = self.embedders(model, data), self._n_views(model)
+        validated = {key: _recalls(_rivals(embed, data.validation, n_views)) for key, embed in choices.items()}
+        best = chosen(validated, lambda key: validated[key]["r1"])
+        rivals = _rivals(choices[best], data.test, n_views)
+        counts = resampling.resamples(rivals.shape[1], data.test.groups)
+        return Outcome(
+            _recalls(rivals) | as_validation(validated[best]),
+            chosen={"weighting": best},
+            resampled={"r1": resampling.means(100 * np.mean(rivals == 0, axis=0), counts)},
+        )
 
 
-def _recalls(embed: Embedder, split: Split) -> dict[str, float]:
-    codes = [embed(rows, view) for view, rows in enumerate(split.views[:2])]
-    rivals = np.array([retrieve(codes[view], codes[1 - view]).rivals for view in (0, 1)])
+def _rivals(embed: Embedder, split: Split, n_views: int) -> np.ndarray:
+    """For each direction and each row."""
+    codes = [embed(rows, view) for view, rows in enumerate(split.views[:n_views])]
+    return np.array([retrieve(*pair).rivals for pair in permutations(codes, 2)])
+
+
+def _recalls(rivals: np.ndarray) -> dict[str, float]:
     return {f"r{cutoff}": float(100 * np.mean(rivals < cutoff)) for cutoff in CUTOFFS}

@@ -5,12 +5,14 @@ from typing import Any, ClassVar
 import numpy as np
 from sacrebleu.metrics import BLEU
 
+from corrnet_lab.analysis import resampling
 from corrnet_lab.analysis.ranking import CUTOFFS, Found, retrieve
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs, Triples
 from corrnet_lab.models.views import rows_of
 from corrnet_lab.numerics.blocks import limited
-from corrnet_lab.tasks.base import Outcome, Task
-from corrnet_lab.tasks.cosines import Embedder, RetrievalTask, embedders
+from corrnet_lab.tasks.base import Outcome, Task, as_validation
+from corrnet_lab.tasks.cosines import Embedder, RetrievalTask
+from corrnet_lab.tuning.selection import chosen
 
 BANK_ROWS = 5000
 _BLEU = BLEU(lowercase=True, smooth_method="add-k", smooth_value=1, effective_order=True)
@@ -32,20 +34,22 @@ class WordRetrieval(RetrievalTask):
     with_bleu: ClassVar[bool] = False
 
     def grade(self, model: Any, data: Matching) -> Outcome:
-        choices = embedders(model, data)
-        validated = {key: _recalls(_search(embed, data.validation), data) for key, embed in choices.items()}
-        best, plain = max(validated, key=lambda key: validated[key]["r1"]), next(iter(choices))
+        choices = self.embedders(model, data)
+        (best, validated), plain = _best(choices, data), next(iter(choices))
         found = {key: _search(choices[key], data.test) for key in {best, plain}}
         metrics = _recalls(found[best], data) | (_bleus(found[best], data) if self.with_bleu else {})
-        metrics |= {f"val_{name}": value for name, value in validated[best].items()}
+        metrics |= validated
         metrics |= {
             f"plain_{name}": value for name, value in _recalls(found[plain], data).items() if name.endswith("r1")
         }
         metrics |= _corrected(choices[best], data)
         if model.explained_by_condition_:
             metrics["explained_by_images"] = 100 * float(np.mean(model.explained_by_condition_))
-        hits = _hits(found[best], data, "") | _hits(found[plain], data, "plain_")
-        return Outcome(metrics, {"hits": hits}, chosen={"weighting": best}, table_note=data.note)
+        resampled = _resampled(found[best], data, "") | _resampled(found[plain], data, "plain_")
+        return Outcome(metrics, chosen={"weighting": best}, table_note=data.note, resampled=resampled)
+
+    def validate(self, model: Any, data: Matching) -> dict[str, float]:
+        return _best(self.embedders(model, data), data)[1]
 
 
 class CaptionRetrieval(WordRetrieval):
@@ -71,6 +75,12 @@ class WordCounts(Task):
 def bleu_plus_one(returned: str, true: str) -> float:
     """Sentence BLEU with 1 added to the counts of orders 2 to 4 (Lin and Och 2004), in percent."""
     return 100.0 if returned == true else _BLEU.sentence_score(returned, [true]).score
+
+
+def _best(choices: dict[float | str, Embedder], data: Matching) -> tuple[float | str, dict[str, float]]:
+    """The weighting that does best on the validation rows, and its metrics there."""
+    validated = {key: _recalls(_search(embed, data.validation), data) for key, embed in choices.items()}
+    return (best := chosen(validated, lambda key: validated[key]["r1"])), as_validation(validated[best])
 
 
 def _corrected(embed: Embedder, data: Matching) -> dict[str, float]:
@@ -107,15 +117,11 @@ def _recalls(found: list[list[Found]], data: Matching) -> dict[str, float]:
     return recalls | {"r1": float(np.mean([recalls[f"{name}_r1"] for name in _directions(data)]))}
 
 
-def _hits(found: list[list[Found]], data: Matching, prefix: str) -> dict[str, dict[str, Any]]:
-    """How many of each item's queries succeed, from which a table resamples the items."""
-    return {
-        f"{prefix}{name}_r1": {
-            "counts": "".join(map(str, np.sum([each.rivals == 0 for each in rounds], axis=0))),
-            "out_of": len(rounds),
-        }
-        for name, rounds in zip(_directions(data), found, strict=True)
-    }
+def _resampled(found: list[list[Found]], data: Matching, prefix: str) -> dict[str, np.ndarray]:
+    """An item's queries in all rounds are drawn together."""
+    both = [resampling.means(100 * np.mean([each.rivals == 0 for each in rounds], axis=0)) for rounds in found]
+    names = [f"{prefix}{name}_r1" for name in _directions(data)]
+    return dict(zip(names, both, strict=True)) | {f"{prefix}r1": np.mean(both, axis=0)}
 
 
 def _bleus(found: list[list[Found]], data: Matching) -> dict[str, float]:

@@ -5,10 +5,11 @@ import numpy as np
 from sklearn.model_selection import GroupKFold, KFold
 from sklearn.svm import LinearSVC
 
+from corrnet_lab.analysis import resampling
 from corrnet_lab.data.dataset import Split, Splits
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
-from corrnet_lab.tasks.base import Task, on_held_out
+from corrnet_lab.tasks.base import Outcome, Task, as_validation
 from corrnet_lab.tasks.correlation import Correlation
 
 # Two folds rank settings as well as five, in a quarter of the time, at slightly lower accuracies.
@@ -31,37 +32,57 @@ class Transfer(Task):
         for split, n_folds in ((data.test, TEST_FOLDS), (data.validation, VALIDATION_FOLDS)):
             _folds(split.labels, n_folds, split.groups)
 
-    def evaluate(self, model: MultiViewModel, data: Splits) -> dict[str, float]:
-        def measure(split: Split) -> dict[str, float]:
-            n_folds = TEST_FOLDS if split is data.test else VALIDATION_FOLDS
-            return transfer_accuracies(model.transform(split.views[:2]), split.labels, n_folds, split.groups)
+    def grade(self, model: MultiViewModel, data: Splits) -> Outcome:
+        test, correlation = data.test, Correlation().grade(model, data)
+        metrics, crossed = _graded(model.transform(test.views[:2]), test.labels, TEST_FOLDS, test.groups)
+        rows = test.labelled_rows
+        resampled = resampling.means(crossed[rows], resampling.resamples(len(rows), test.groups_of(rows)))
+        return Outcome(
+            metrics | self._on_validation(model, data.validation) | correlation.metrics,
+            resampled={"transfer": resampled, **correlation.resampled},
+        )
 
-        return on_held_out(measure, data) | Correlation().evaluate(model, data)
+    def validate(self, model: MultiViewModel, data: Splits) -> dict[str, float]:
+        return self._on_validation(model, data.validation) | Correlation().validate(model, data)
+
+    def _on_validation(self, model: MultiViewModel, split: Split) -> dict[str, float]:
+        codes = model.transform(split.views[:2])
+        return as_validation(transfer_accuracies(codes, split.labels, VALIDATION_FOLDS, split.groups))
 
 
 def transfer_accuracies(
     codes: list[np.ndarray], labels: np.ndarray, n_folds: int, groups: np.ndarray | None = None
 ) -> dict[str, float]:
-    def accuracies(source: np.ndarray, train: np.ndarray, test: np.ndarray) -> list[float]:
-        # The primal solver is the default at these sizes, and unlike the dual one it is deterministic.
-        classifier = LinearSVC(dual=False).fit(source[train], labels[train])
-        return [classifier.score(target[test], labels[test]) for target in codes]
+    return _graded(codes, labels, n_folds, groups)[0]
 
-    jobs = (joblib.delayed(accuracies)(code, *fold) for code, fold in product(codes, _folds(labels, n_folds, groups)))
-    scores = joblib.Parallel(n_jobs=-1, backend="threading")(jobs)  # liblinear releases the GIL
-    percent = 100 * np.reshape(scores, (2, n_folds, 2)).mean(axis=1)
-    return {
+
+def _graded(
+    codes: list[np.ndarray], labels: np.ndarray, n_folds: int, groups: np.ndarray | None
+) -> tuple[dict[str, float], np.ndarray]:
+    """The accuracies, and for each row the percentage of the two crossings that got it right."""
+    folds, right = _folds(labels, n_folds, groups), np.zeros((2, 2, len(labels)))
+
+    def classify(source: int, train: np.ndarray, test: np.ndarray) -> None:
+        # The primal solver is the default at these sizes, and unlike the dual one it is deterministic.
+        classifier = LinearSVC(dual=False).fit(codes[source][train], labels[train])
+        right[source][:, test] = [classifier.predict(target[test]) == labels[test] for target in codes]
+
+    jobs = (joblib.delayed(classify)(source, *fold) for source, fold in product((0, 1), folds))
+    joblib.Parallel(n_jobs=-1, backend="threading")(jobs)  # liblinear releases the GIL
+    percent = 100 * np.mean([right[..., test].mean(axis=2) for _, test in folds], axis=0)
+    accuracies = {
         "left_to_right": percent[0, 1],
         "right_to_left": percent[1, 0],
         "transfer": (percent[0, 1] + percent[1, 0]) / 2,
         "left_to_left": percent[0, 0],
         "right_to_right": percent[1, 1],
     }
+    return accuracies, 50 * (right[0, 1] + right[1, 0])
 
 
 def _folds(labels: np.ndarray, n_folds: int, groups: np.ndarray | None) -> list[tuple[np.ndarray, np.ndarray]]:
     """The classifier's training rows and test rows. A row whose label is "" is in neither."""
-    if not len(rows := np.flatnonzero(np.asarray([] if labels is None else labels, object) != "")):
+    if not len(rows := Split([], labels).labelled_rows):
         raise CorrNetLabError("This task needs labels. Name them as dataset.labels=COLUMN, or use task=retrieval.")
     units = rows if groups is None else groups[rows]
     splitter, enough = (KFold if groups is None else GroupKFold)(n_folds), len(np.unique(units)) >= n_folds

@@ -1,12 +1,13 @@
 import numpy as np
 from sklearn.metrics import precision_recall_curve, precision_recall_fscore_support
 
+from corrnet_lab.analysis import resampling
 from corrnet_lab.data.dataset import Split
 from corrnet_lab.data.transliteration.pairs import MiningTest, WordPairs
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.numerics.columns import reciprocal, unit_correlations
-from corrnet_lab.tasks.base import Task
+from corrnet_lab.tasks.base import Outcome, Task
 
 
 class Transliteration(Task):
@@ -26,21 +27,23 @@ class Transliteration(Task):
         if model.get_params().get("n_components") == 1:
             raise CorrNetLabError("n_components=1 leaves no correlation across units. Use 2 or more.")
 
-    def evaluate(self, model: MultiViewModel, data: WordPairs) -> dict[str, float]:
-        metrics: dict[str, float] = {}
+    def grade(self, model: MultiViewModel, data: WordPairs) -> Outcome:
+        metrics, resampled = dict[str, float](), {}
         for prefix, test in (("", data.mining), ("look_alike_", data.look_alikes)):
-            tested, tuned = _grade(model, test)
+            tested, tuned, resampled[f"{prefix}f1"] = _grade(model, test)
             metrics |= {prefix + name: value for name, value in tested.items()} | {f"val_{prefix}f1": tuned}
-        return metrics | {"val_mean_f1": (metrics["val_f1"] + metrics["val_look_alike_f1"]) / 2}
+        metrics["val_mean_f1"] = (metrics["val_f1"] + metrics["val_look_alike_f1"]) / 2
+        return Outcome(metrics, resampled=resampled)
 
 
-def _grade(model: MultiViewModel, test: MiningTest) -> tuple[dict[str, float], float]:
-    """The test's metrics, and the F1 on the tuning pairs."""
+def _grade(model: MultiViewModel, test: MiningTest) -> tuple[dict[str, float], float, np.ndarray]:
+    """The test's metrics, the F1 on the tuning pairs, and the test's F1 on resamples of its pairs."""
     threshold, tuned = best_threshold(_correlations(model, test.tuning), test.tuning.labels)
-    chosen = _correlations(model, test.test) >= threshold
-    scores = precision_recall_fscore_support(test.test.labels, chosen, average="binary", zero_division=0)
+    accepted, true = _correlations(model, test.test) >= threshold, test.test.labels
+    scores = precision_recall_fscore_support(true, accepted, average="binary", zero_division=0)
     metrics = {name: 100 * score for name, score in zip(("precision", "recall", "f1"), scores, strict=False)}
-    return metrics | {"threshold": threshold}, 100 * tuned
+    hits, n_accepted, n_true = resampling.means(np.column_stack([accepted & true, accepted, true])).T
+    return metrics | {"threshold": threshold}, 100 * tuned, 200 * hits * reciprocal(n_accepted + n_true)
 
 
 def _correlations(model: MultiViewModel, pairs: Split) -> np.ndarray:

@@ -11,10 +11,13 @@ import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.text.tokens import words_of
+from corrnet_lab.text.tokens import stems_of, words_of
 
 if TYPE_CHECKING:
     from scipy import sparse
+
+# The width of a band of sentence lengths, in their logarithm.
+LENGTH_BAND = 0.12
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +100,26 @@ class Corpus:
         tokens = np.array([index.get(word, -1) for word in self.words], np.int32)[self.tokens]
         dropped_before = np.searchsorted(np.flatnonzero(tokens < 0), self.starts)
         return replace(self, words=list(words), tokens=tokens[tokens >= 0], starts=self.starts - dropped_before)
+
+    def with_stems(self) -> Self:
+        """Each token is followed by its first four and its first six letters, as words such as "hand-"."""
+        stems = [
+            [word, *(f"{stem}-" for stem in dict.fromkeys([stems_of(word)[0], stems_of(word)[-1][:6]]))]
+            for word in self.words
+        ]
+        index: dict[str, int] = defaultdict(count().__next__)
+        table = np.array([[*map(index.__getitem__, each), -1][:3] for each in stems], np.int32).reshape(-1, 3)
+        spelt = table[self.tokens]
+        ends = np.r_[0, np.cumsum((spelt >= 0).sum(axis=1))]
+        return replace(self, words=list(index), tokens=spelt[spelt >= 0], starts=ends[self.starts])
+
+    def with_lengths(self) -> Self:
+        """Each sentence ends in two words such as "<12>", for the overlapping bands that its length lies in."""
+        bands = (np.log1p(self.lengths) / LENGTH_BAND).astype(np.int32)
+        words = [*self.words, *(f"<{band}>" for band in range(bands.max(initial=0) + 2))]
+        added = len(self.words) + np.column_stack([bands, bands + 1]).ravel()
+        tokens = np.insert(self.tokens, self.starts[1:].repeat(2), added)
+        return replace(self, words=words, tokens=tokens, starts=self.starts + 2 * np.arange(len(self.starts)))
 
     def counts(self) -> "sparse.csr_array":
         """How often each word occurs in each bag."""

@@ -14,9 +14,10 @@ from torch.nn import functional
 from corrnet_lab import CCA, Corpus, CorrNet, CorrNetLabError, CorrNetPlus, load
 from corrnet_lab.models.contrastive import corrnet_plus
 from corrnet_lab.models.contrastive.bags import Bags, shared_stems
-from corrnet_lab.models.contrastive.batches import MOVES, NoisyPool, shifted_columns
-from corrnet_lab.models.contrastive.neighbours import nearest_rows
+from corrnet_lab.models.contrastive.batches import MaskedPool
 from corrnet_lab.models.contrastive.network import contrastive_loss
+from corrnet_lab.models.steps.neighbours import nearest_rows
+from corrnet_lab.models.steps.shifts import MOVES, shifted_columns
 from corrnet_lab.numerics.columns import regression
 from corrnet_lab.training.batches import Rows
 from corrnet_lab.training.checkpoint import Checkpoint
@@ -65,13 +66,13 @@ def test_neighbours_are_scikit_learns():
     points = (left - left.mean(axis=0)) * np.sqrt(values)
     expected = NearestNeighbors(n_neighbors=10, metric="cosine").fit(points).kneighbors()[1]
     for given_views in (views, [sparse.csr_array(views[0]), views[1]]):
-        assert np.mean(nearest_rows(given_views) == expected) > 0.99
+        assert np.mean(nearest_rows(given_views, [None, None]) == expected) > 0.99
 
 
 def test_a_batch_walks_only_the_partner_and_masks_its_share():
     rows = Rows(np.arange(1.0, 101)[:, None] * np.ones(200), None, CPU)
     ring = (np.arange(100)[:, None] + 1) % 100
-    first, second = next(NoisyPool([rows, rows], 50, 0.25, 3, ring).shuffled(np.random.default_rng(0)))
+    first, second = next(MaskedPool([rows, rows], 50, 3, ring, masking=0.25).shuffled(np.random.default_rng(0)))
     assert ((second.amax(1) - first.amax(1)) % 100 == 3).all()
     assert (first == 0).float().mean() == pytest.approx(0.25, abs=0.02)
 
@@ -208,7 +209,7 @@ def test_bags_that_share_only_their_size_are_matched_by_it():
 
 def test_walks_that_end_at_the_longest_bags_lose_none_of_their_words():
     matrix = np.arange(100) < np.r_[100, np.ones(399)][:, None]
-    pool = NoisyPool([Bags(matrix, CPU), Bags(matrix, CPU)], 200, 0, 1, np.zeros((400, 1), int))
+    pool = MaskedPool([Bags(matrix, CPU), Bags(matrix, CPU)], 200, 1, np.zeros((400, 1), int), masking=0)
     assert pool.first_batch()[1].starts.diff().tolist() == [100] * 200
 
 

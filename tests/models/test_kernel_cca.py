@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import assert_same, paired
 from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import KernelPCA
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import additive_chi2_kernel, chi2_kernel, rbf_kernel
+from sklearn.preprocessing import KernelCenterer
 
-from corrnet_lab import CCA, FKCCA, KCCA, NKCCA, CorrNetLabError
+from corrnet_lab import CCA, FKCCA, KCCA, NKCCA, CorrNetLabError, load
 
 TRAIN, NEW = ([view[part] for view in paired(110)] for part in (slice(80), slice(80, None)))
 
@@ -72,3 +74,24 @@ def test_exact_kcca_refuses_what_cannot_fit_and_names_the_alternatives():
 def test_a_kernel_that_sees_no_differences_is_an_error():
     with pytest.raises(CorrNetLabError, match="no direction"):
         KCCA(gamma=1e-30).fit(TRAIN)
+
+
+@pytest.mark.parametrize("model", [KCCA, NKCCA])
+def test_the_chi_squared_kernel_is_scaled_by_the_mean_training_distance(model, tmp_path):
+    views = list(np.random.default_rng(0).dirichlet(np.ones(5), (2, 60)))
+    views[0][::2, 0] = 0
+    fitted = model(2, 0.01, kernel="chi2").fit(views)
+    kernels = []
+    for view in views:
+        distances = -additive_chi2_kernel(view)
+        kernels.append(
+            KernelCenterer().fit_transform(chi2_kernel(view, gamma=1 / distances[np.triu_indices(60, 1)].mean()))
+        )
+    smoothers = [kernel @ np.linalg.inv(kernel + 0.01 * np.trace(kernel) * np.eye(60)) for kernel in kernels]
+    squares = np.sort(np.linalg.eigvals(smoothers[0] @ smoothers[1]).real)[::-1]
+    assert fitted.canonical_correlations_ == pytest.approx(np.sqrt(squares[:2]), abs=1e-4)
+    fitted.save(tmp_path / "model")
+    codes = load(tmp_path / "model").transform(views)[0]
+    assert fitted.to_torch(0)(torch.tensor(views[0])).detach().numpy() == pytest.approx(codes, abs=1e-4)
+    with pytest.raises(CorrNetLabError, match="negative values"):
+        fitted.transform([-views[0], None])

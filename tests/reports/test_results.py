@@ -1,4 +1,4 @@
-"""What is committed under results/ and conf/tuned/ follows from its records."""
+"""What is committed under results/ follows from its records."""
 
 import json
 import re
@@ -6,26 +6,28 @@ import shlex
 import shutil
 from pathlib import Path
 
-import pandas as pd
 import pytest
-import yaml
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 from corrnet_lab import CorrNetLabError
 from corrnet_lab.bundled import CONF, EXPERIMENTS
+from corrnet_lab.cli.configs import composing
 from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.planning import by_key
+from corrnet_lab.cli.tuned_rows import Searches
 from corrnet_lab.data.mnist import MNIST
 from corrnet_lab.declaring import settings_of
 from corrnet_lab.registry import known_class
 from corrnet_lab.reports.reading import read_experiment
 from corrnet_lab.reports.results import Results, key_of
 from corrnet_lab.runs.plan import build
-from corrnet_lab.runs.records import PARTS
+from corrnet_lab.runs.records import ERRORS, PARTS
+from corrnet_lab.tuning.benchmarks import benchmarks, read_winners
 
 RESULTS = Path(__file__).parents[2] / "results"
-TUNED = sorted((CONF / "tuned").rglob("*.yaml"))
+TEXT_TASKS = re.compile("task=(caption_retrieval|word_retrieval|cldc|transliteration|bigram_similarity|simlex)")
+FILES = sorted(EXPERIMENTS.glob("*.yaml"))
 
 
 def test_the_committed_tables_and_page_are_rebuilt_from_their_records_without_data(cli, monkeypatch):
@@ -48,7 +50,7 @@ def test_the_front_page_is_one_screen_and_links_to_every_table():
     assert all(path.exists() for path in linked)
 
 
-@pytest.mark.parametrize("file", sorted(EXPERIMENTS.glob("*.yaml")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, request):
     if '"derived ' in (RESULTS / "records" / f"{file.stem}.json").read_text(encoding="utf-8"):
         request.getfixturevalue("real_words_and_images")
@@ -57,10 +59,10 @@ def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, 
     # Only an experiment whose own data is not public, or is one switch away, may be committed on a stand-in.
     stand_in = bool(experiment.paper_data.settings or not experiment.dataset)
     for cell in results.cells():
-        mixed = any(column.only for column in experiment.columns.values())
-        on_mnist = any(each.startswith("task=mnist") for each in cell.place.overrides)
+        mixed = file.stem in ("leaderboard", "corrnet_plus_ablation")
+        on_text = any(TEXT_TASKS.match(each) for each in cell.place.overrides)
         assert cell.problem is None
-        assert cell.stand_in == (bool(cell.values) and not on_mnist if mixed else stand_in)
+        assert cell.stand_in == (bool(cell.values) and on_text if mixed else stand_in)
     with initialize_config_dir(str(CONF), version_base="1.3"):
         expansion = Expansion([])
         for overrides in experiment.runs():
@@ -87,19 +89,27 @@ def pinned_only(runs):
     ]
 
 
-@pytest.mark.parametrize("file", TUNED, ids=lambda file: "/".join(file.with_suffix("").parts[-3:]))
-def test_tuned_settings_won_their_sweep_on_validation_data(file):
-    tuned, sweep = OmegaConf.load(file), pd.read_csv(file.with_suffix(".csv"))
-    winner = sweep.loc[sweep["score"].idxmax()]
-    assert winner["ranked_by"].startswith("val_")
-    best = {name: yaml.safe_load(v) if isinstance(v, str) else v for name, v in winner.filter(like="model.").items()}
-    assert {f"model.{name}": value for name, value in tuned.model.items()} == best
+@pytest.mark.parametrize("benchmark", benchmarks(), ids=lambda each: each.name)
+def test_each_winner_had_the_best_validation_score_and_applies_by_its_name(benchmark):
+    for name, account in read_winners(RESULTS, benchmark.name).items():
+        assert account["ranked_by"].startswith("val_")
+        scored = [trial for trial in account["trials"] if trial["score"] is not None]
+        best = (min if account["ranked_by"].endswith(ERRORS) else max)(trial["score"] for trial in scored)
+        trial = next(trial for trial in scored if trial["score"] == best)
+        assert {key: value for key, value in trial.items() if "." in key} == account["winner"], name
+        assert account["budget"] == len({trial["trial"] for trial in account["trials"]}), name
+        if "sweep" in account:  # Hydra would accept a misspelt key
+            given = by_key(shlex.split(account["sweep"]))
+            with composing():
+                config = compose("config", [f"model={given['model']}", f"tuned={name}"])
+            assert all(OmegaConf.select(config, key) == value for key, value in account["winner"].items()), name
+            build(OmegaConf.to_container(config.model, resolve=True)).check_params()
 
-    name = file.relative_to(CONF / "tuned").with_suffix("").as_posix()
-    given = by_key(shlex.split(tuned.tuned_by))
-    chosen = [f"{group}={given[group]}" for group in ("task", "dataset", "model", "direction") if group in given]
-    chosen += [f"+tuned_as={given['tuned_as']}"] if "tuned_as" in given else []
-    with initialize_config_dir(str(CONF), version_base="1.3"):
-        config = compose("config", chosen + [f"tuned={name}"] * name.startswith("rows/"))
-    assert config.tuned_by == tuned.tuned_by
-    build(OmegaConf.to_container(config.model, resolve=True)).check_params()  # Hydra would accept a misspelt key
+
+@pytest.mark.parametrize("file", [each for each in FILES if read_experiment(each).tune], ids=lambda file: file.stem)
+def test_every_row_of_a_tuned_table_was_searched_under_todays_rules_and_ranges(file):
+    experiment = read_experiment(file)
+    with composing():
+        searches = Searches([experiment], Expansion([]))
+    assert not searches.wanted
+    assert Results.read(file.stem, experiment, RESULTS).searches == searches.accounts

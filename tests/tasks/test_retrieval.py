@@ -16,7 +16,6 @@ from corrnet_lab import CCA, CorrNetLabError, SplitAE
 from corrnet_lab.analysis.ranking import retrieve
 from corrnet_lab.data.dataset import Split
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs
-from corrnet_lab.reports.intervals import paired_interval
 from corrnet_lab.tasks.retrieval import CaptionRetrieval, bleu_plus_one
 
 
@@ -77,24 +76,17 @@ def test_a_tie_is_a_miss_unless_the_texts_are_the_same():
 def test_the_weighting_is_chosen_on_validation_pairs_alone():
     data, task = matching(), CaptionRetrieval()
     model = CCA(12).fit(data.train.views)
-    metrics, examples, tuned, *_ = task.grade(model, data)
+    metrics, _, tuned, *_ = task.grade(model, data)
     assert tuned["weighting"] == task.grade(model, matching(test_seed=1)).chosen["weighting"] != "auto"
     chosen, plain = (task.evaluate(CCA(12, weighting=p).fit(data.train.views), data) for p in (tuned["weighting"], 0))
     assert (metrics["r1"], metrics["plain_r1"]) == (chosen["r1"], plain["r1"])
     assert metrics["val_r1"] > plain["val_r1"]
-    assert metrics["en_de_bleu"] > metrics["en_de_r1"] == examples["hits"]["en_de_r1"]["counts"].count("1")
+    assert metrics["en_de_bleu"] > metrics["en_de_r1"]
 
 
 def test_a_model_of_one_language_is_refused_before_its_fit():
     with pytest.raises(CorrNetLabError, match="cannot retrieve"):
         CaptionRetrieval().check(small(SplitAE))
-
-
-def test_the_interval_has_the_width_of_normal_theory_and_counts_the_spread_of_seeds():
-    items = np.random.default_rng(0).normal(size=(1, 2000))
-    half = 1.96 * items.std() / np.sqrt(2000)
-    assert paired_interval(items) == pytest.approx((items.mean() - half, items.mean() + half), abs=0.05 * half)
-    assert paired_interval(np.array([[-1.0], [0], [1]]) * np.ones(50)) == (-1, 1)
 
 
 def test_a_row_of_differences_has_intervals_in_every_format(cli):

@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
-from corrnet_lab.data.dataset import Data, Dataset, Split
+from corrnet_lab.data.cues import WithCues
+from corrnet_lab.data.dataset import Data, Split
 from corrnet_lab.data.documents.labelled import Documents, Stories
 from corrnet_lab.data.documents.parallel import ENGLISH, LineFiles, ParallelText
 from corrnet_lab.data.reading import read_lines
@@ -37,9 +38,20 @@ class Bilingual(Data):
     documents: Callable[[str], Documents]
     test_texts: Callable[[str], list[str]]
     translated: Callable[[str], Corpus | None]
+    smoothing: bool = False
+
+    def fit_arguments(self, model: Any) -> tuple[list[Any], dict[str, Any]]:
+        """A model that cannot learn from the documents still gets them through the smoothing."""
+        views, options = super().fit_arguments(model)
+        return views, {} if self.smoothing and not model.uses_unpaired else options
+
+    def labelled_in(self, source: str) -> Self:
+        """All that a trial of a search gets: no test document, and no label of the other language."""
+        pools = {language: self.documents(language).pool_only(language == source) for language in self.languages}
+        return replace(self, documents=pools.__getitem__, test_texts=lambda _: [], translated=lambda _: None)
 
 
-class CrossLanguage(Dataset):
+class CrossLanguage(WithCues):
     """Parallel text in English and `language`, and documents of four classes in each."""
 
     gives: ClassVar[type[Data]] = Bilingual
@@ -56,6 +68,9 @@ class CrossLanguage(Dataset):
     )
     max_pairs: int | None = setting(None, "Use only the first so many pairs.", checks.integer(2, None))
     monolingual: bool = setting(False, "Whether models also learn from the documents, without labels or the test set.")
+    smoothing: bool = setting(
+        False, "With monolingual, whether any model's word vectors may be smoothed by those documents after its fit."
+    )
     parallel: list[str] | None = setting(None, "Two line-aligned files, English first, in place of the parallel text.")
     translations: str | None = setting(
         None, "A folder in which de_en.txt, say, has the German test documents in English."
@@ -65,6 +80,8 @@ class CrossLanguage(Dataset):
         super().__post_init__()
         if self.language not in self.foreign_languages:
             raise LanguageMissingError(f"{type(self).__name__} has no documents in {self.language!r}.")
+        if self.smoothing and not self.monolingual:
+            raise CorrNetLabError("smoothing reads the monolingual documents, so it needs dataset.monolingual=true.")
         self.languages = [ENGLISH, self.language]
         self.text = self.own_text() if self.parallel is None else self._users_text(self.parallel)
 
@@ -96,7 +113,7 @@ class CrossLanguage(Dataset):
 
     def load(self) -> Bilingual:
         pairs = cached(self, [self.languages, self.text.checksums()], self._tokenized_pairs)
-        corpora = [Corpus(**pairs[language]) for language in self.languages]
+        corpora = [self.cued(Corpus(**pairs[language])) for language in self.languages]
         if self.max_pairs:
             corpora = [corpus.select(np.arange(len(corpus.lengths)) < self.max_pairs) for corpus in corpora]
         documents = cache(self._documents)
@@ -107,6 +124,7 @@ class CrossLanguage(Dataset):
             self._test_texts,
             lambda language: self._translated(language, len(documents(language).test_labels)),
             unpaired=[documents(language).pool for language in self.languages] if self.monolingual else None,
+            smoothing=self.smoothing,
         )
 
     def _users_text(self, files: Any) -> LineFiles:
@@ -130,7 +148,8 @@ class CrossLanguage(Dataset):
 
     def _documents(self, language: str) -> Documents:
         identity = [type(self).__name__, language, self.story_checksums(language)]
-        return Documents.of(cached(self, identity, lambda: self.stories(language).tokenized(self.classes)))
+        documents = Documents.of(cached(self, identity, lambda: self.stories(language).tokenized(self.classes)))
+        return replace(documents, pool=self.cued(documents.pool), test=self.cued(documents.test))
 
     def _test_texts(self, language: str) -> list[str]:
         return [" ".join(story.text.split()) for story in self.stories(language).test]
@@ -152,4 +171,4 @@ class CrossLanguage(Dataset):
                 f"'{path}' has {len(corpus.lengths):,} lines, and there are {expected:,} test documents. "
                 "Translate, line by line, the files that task=test_documents writes."
             )
-        return corpus.select(np.arange(len(corpus.lengths)) < expected)
+        return self.cued(corpus.select(np.arange(len(corpus.lengths)) < expected))

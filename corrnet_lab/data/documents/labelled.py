@@ -96,6 +96,10 @@ class Documents:
         corpora: dict[str, Any] = {name: Corpus(**content[name]) for name in ("pool", "test")}
         return cls(**content | corpora)
 
+    def pool_only(self, labelled: bool) -> Self:
+        labels, none = self.pool_labels if labelled else np.full_like(self.pool_labels, -1), np.arange(0)
+        return type(self)(self.pool, labels, self.pool.take(none), none, self.official * labelled)
+
 
 def _nearest_cosines(pool: list[Story], test: list[Story]) -> np.ndarray:
     from sklearn.feature_extraction.text import TfidfVectorizer  # naming a run imports this module, and must stay quick

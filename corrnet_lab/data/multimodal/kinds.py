@@ -1,11 +1,15 @@
 """What these datasets give their tasks. The views are English, another language and, if there are any, images."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from corrnet_lab.data.dataset import Data
+from corrnet_lab.data.multimodal.ratings import Rating, bigram_ratings
 from corrnet_lab.text.vectors import WordVectors
+
+# Of Mitchell and Lapata's three groups of rated bigrams.
+TUNING_GROUP, TEST_GROUPS = 0, (1, 2)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,13 @@ class Lexicon(Data):
     languages: list[str]
     vectors: Callable[[int, Collection[str]], WordVectors]
     without_simlex: bool
+    bigram_groups: tuple[int, ...] = field(default=(TUNING_GROUP, *TEST_GROUPS), kw_only=True)
+
+    def bigrams(self) -> list[Rating]:
+        return [rating for rating in bigram_ratings() if rating.group in self.bigram_groups]
+
+    def without_test(self) -> Self:
+        return replace(self, bigram_groups=(TUNING_GROUP,))
 
 
 @dataclass(frozen=True)
@@ -46,3 +57,6 @@ class Triples(Matching, Lexicon):
     holds = "words with their translations and images"
 
     counts: dict[str, int]
+
+    def without_test(self) -> Self:
+        return Data.without_test(Lexicon.without_test(self))

@@ -7,6 +7,7 @@ import numpy as np
 
 from corrnet_lab import checks
 from corrnet_lab.data.cache import cached
+from corrnet_lab.data.cues import WithCues
 from corrnet_lab.data.dataset import Data, Split
 from corrnet_lab.data.derived import Derived
 from corrnet_lab.data.multimodal.images import ImageFeatures, WithImages
@@ -28,7 +29,7 @@ MIN_WORD_COUNT = 2
 MIN_COVERAGE = 0.8
 
 
-class Multi30k(WithImages, WithVectors):
+class Multi30k(WithCues, WithImages, WithVectors):
     """Descriptions of Flickr photos (Elliott et al. 2016). Only training images need features.
 
     Task 1 has one description of each photo, and its translation. Task 2 has five in each language, written
@@ -59,6 +60,8 @@ class Multi30k(WithImages, WithVectors):
         checks.integer(1, maximum=5 if self.task == 2 else 1).require("pairings", self.pairings)
         if (self.language, self.text, self.vectors) == ("fr", "vectors", None):
             raise CorrNetLabError("There are no French vectors. Set dataset.vectors, or dataset.text=tokens.")
+        if (self.stems or self.lengths) and self.text == "vectors":
+            raise CorrNetLabError("stems and lengths are further words of a bag, so they need dataset.text=tokens.")
         self.image_checksum = cache(lambda: self._features().checksum())
 
     def prerequisites(self) -> list[Source | Derived]:
@@ -81,10 +84,10 @@ class Multi30k(WithImages, WithVectors):
         rounds = range(len(texts["train"][0]))
         pictured, images = self._images(len(texts["train"][0][0]))
         train = [
-            Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in language))
+            self.cued(Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in language)))
             for language in texts["train"]
         ]
-        held_out = [[_tokenized([language[n] for language in texts[split]]) for n in rounds] for split in SPLITS[1:]]
+        held_out = [[self._pairs([language[n] for language in texts[split]]) for n in rounds] for split in SPLITS[1:]]
         views: list[Any] = [corpus.frequent(min_count=MIN_WORD_COUNT) for corpus in train]
         if self.text == "vectors":
             vectors = [self._vectors(view, train[view], chain.from_iterable(held_out)) for view in (0, 1)]
@@ -103,6 +106,9 @@ class Multi30k(WithImages, WithVectors):
             *held_out,
             note=None if pictured.all() else note,
         )
+
+    def _pairs(self, texts: list[list[str]]) -> Pairs:
+        return Pairs([self.cued(Corpus.from_texts(each)) for each in texts], texts)
 
     def _texts(self) -> list[Source]:
         return [text_source(self.task, split, language) for split in SPLITS for language in self.languages]
@@ -148,10 +154,6 @@ def descriptions(task: int, split: str, language: str) -> list[list[str]]:
 
 def photo_names(split: str) -> list[str]:
     return list(read_lines(names_source(split).fetch()[0]))
-
-
-def _tokenized(texts: list[list[str]]) -> Pairs:
-    return Pairs(list(map(Corpus.from_texts, texts)), texts)
 
 
 def names_source(split: str) -> Source:

@@ -3,7 +3,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from corrnet_lab.data.dataset import Data, Dataset
+from corrnet_lab.data.cues import WithCues
+from corrnet_lab.data.dataset import Data
 from corrnet_lab.data.sources import locate, sha256
 from corrnet_lab.data.transliteration.files import read_labelled_pairs, read_names
 from corrnet_lab.data.transliteration.pairs import Labelled, Pair, WordPairs, with_look_alikes
@@ -14,7 +15,7 @@ from corrnet_lab.errors import CorrNetLabError
 N_MISMATCHES = 4
 
 
-class NEWS(Dataset):
+class NEWS(WithCues):
     """The paper's transliteration data, for those who hold it. The files may lie in CORRNET_DATA.
 
     Where `tuning` has true pairs only, as the task's seed set does, false ones are made by mismatching those.
@@ -42,10 +43,11 @@ class NEWS(Dataset):
             raise CorrNetLabError(f"The test has every true pair of '{files['tuning']}'. The threshold needs its own.")
         if all(label for _, label in tuning):
             tuning += _mismatched([pair for pair, _ in tuning], attested | tested)
-        return WordPairs.of(train, [tuning, test], [with_look_alikes(part, attested) for part in (tuning, test)])
+        look_alikes = [with_look_alikes(part, attested) for part in (tuning, test)]
+        return WordPairs.of(train, [tuning, test], look_alikes, self.cued)
 
     def _files(self) -> dict[str, Path]:
-        return {name: locate(name, value) for name, value in vars(self).items()}
+        return {name: locate(name, vars(self)[name]) for name in ("train", "tuning", "test")}
 
 
 def _read(path: Path) -> Labelled:

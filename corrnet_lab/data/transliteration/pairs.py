@@ -1,6 +1,6 @@
 """Word pairs, as a task gets them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -36,17 +36,27 @@ class WordPairs(Data):
     mining: MiningTest
     look_alikes: MiningTest
 
+    def without_test(self) -> Self:
+        return type(self)(
+            self.train, *(MiningTest(each.tuning, each.tuning) for each in (self.mining, self.look_alikes))
+        )
+
     @classmethod
-    def of(cls, train: Sequence[Pair], mining: Sequence[Labelled], look_alikes: Sequence[Labelled]) -> Self:
+    def of(
+        cls,
+        train: Sequence[Pair],
+        mining: Sequence[Labelled],
+        look_alikes: Sequence[Labelled],
+        cued: Callable[[Corpus], Corpus] = lambda corpus: corpus,
+    ) -> Self:
+        def views(pairs: Sequence[Pair]) -> list[Corpus]:
+            return [cued(Corpus.from_texts((pair[side] for pair in pairs), bigrams)) for side in (0, 1)]
+
         def split(labelled: Labelled) -> Split:
-            return Split(_views([pair for pair, _ in labelled]), np.array([label for _, label in labelled], bool))
+            return Split(views([pair for pair, _ in labelled]), np.array([label for _, label in labelled], bool))
 
-        views = [corpus.frequent() for corpus in _views(train)]
-        return cls(Split(views), MiningTest(*map(split, mining)), MiningTest(*map(split, look_alikes)))
-
-
-def _views(pairs: Sequence[Pair]) -> list[Corpus]:
-    return [Corpus.from_texts((pair[side] for pair in pairs), bigrams) for side in (0, 1)]
+        training = Split([corpus.frequent() for corpus in views(train)])
+        return cls(training, MiningTest(*map(split, mining)), MiningTest(*map(split, look_alikes)))
 
 
 def with_look_alikes(labelled: Labelled, attested: Collection[Pair]) -> Labelled:

@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 from rapidfuzz.distance import Levenshtein
 
 from corrnet_lab.data.cache import cached
-from corrnet_lab.data.dataset import Data, Dataset
+from corrnet_lab.data.cues import WithCues
+from corrnet_lab.data.dataset import Data
 from corrnet_lab.data.pinned import pinned
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source
@@ -22,7 +23,7 @@ N_TITLES = 1000
 MAX_FALSE_SIMILARITY = 0.4
 
 
-class WikiTitles(Dataset):
+class WikiTitles(WithCues):
     """The open stand-in for the NEWS 2010 mining test: word pairs from linked Wikipedia titles.
 
     Dakshina's attested spellings (Roark et al. 2020) give the labels, and titles with a doubtful pair are left
@@ -47,7 +48,7 @@ class WikiTitles(Dataset):
         return [self.titles, self.lexicon, self.names]
 
     def load(self) -> WordPairs:
-        return WordPairs.of(**cached(self, self.checksums(), self._pairs))
+        return WordPairs.of(**cached(self, self.checksums(), self._pairs), cued=self.cued)
 
     def _pairs(self) -> dict[str, Any]:
         lexicons = [list(_read_lexicon(path)) for path in self.lexicon.fetch()]

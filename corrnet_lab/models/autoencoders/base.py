@@ -48,7 +48,9 @@ class SharedCodeAutoencoder(NeuralModel):
         [AUTO, True, False],
     )
     tied: bool | str = setting(AUTO, "Whether each decoder is its encoder, transposed.", [AUTO, True, False])
-    activation: str = setting("sigmoid", "That of the shared layer.", ["sigmoid", "tanh", "identity"])
+    activation: str = setting(
+        "sigmoid", "That of the shared layer.", ["sigmoid", "tanh", "identity"], search=["sigmoid", "tanh", "identity"]
+    )
     output_bias: str = setting(
         "zeros", "Whether the decoders start at 0, as the authors' do, or at the columns' means.", ["zeros", "means"]
     )

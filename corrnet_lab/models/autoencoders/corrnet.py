@@ -31,7 +31,7 @@ class CorrNet(SharedCodeAutoencoder):
     positional = ("n_components", "corr_weight")
 
     corr_weight: float = setting(
-        2.0, "The paper's lambda: the weight of the correlation.", checks.number(0), search=(0.1, 20.0)
+        2.0, "The paper's lambda: the weight of the correlation.", checks.number(0), search=(0.01, 100.0)
     )
     terms: Sequence[str] = setting(
         ("L1", "L2", "L3", "L4"), "The terms of the loss, as in section 5.6.", checks.subset(TERMS)

@@ -1,6 +1,5 @@
 import math
 from collections.abc import Sequence
-from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -10,17 +9,15 @@ import torch
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.declaring import setting
-from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import FitInput, MultiViewModel
 from corrnet_lab.models.contrastive.bags import Bags, shared_stems
-from corrnet_lab.models.contrastive.batches import NoisyPool, shifted_columns
-from corrnet_lab.models.contrastive.neighbours import nearest_rows
-from corrnet_lab.models.contrastive.network import RIDGE, ContrastiveNetwork, UsersEncoder
+from corrnet_lab.models.contrastive.batches import MaskedPool
+from corrnet_lab.models.contrastive.network import MIN_TEMPERATURE, RIDGE, ContrastiveNetwork, UsersEncoder
 from corrnet_lab.models.encoders import WithEncoders
 from corrnet_lab.models.neural import FULL_BATCH
 from corrnet_lab.models.projection import CanonicalProjection
-from corrnet_lab.models.sizes import Size, size_of
+from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix, map_rows, row_blocks
 from corrnet_lab.numerics.canonical import solve_shared
 from corrnet_lab.numerics.columns import regression
@@ -29,9 +26,7 @@ from corrnet_lab.training.network import Network
 
 # A binary view with at least so many columns is a bag of words.
 BAG_COLUMNS = 500
-MAX_WALKED_ROWS = 200_000
 DECODER_ROWS = 50_000
-MIN_TEMPERATURE = 0.025  # a lower one would underflow
 
 
 class CorrNetPlus(WithEncoders, CanonicalProjection):
@@ -70,10 +65,9 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
         checks.decay(),
         search=(0.0, 0.5),
     )
-    walk: int = setting(
-        0, "Take a row's partner from so many random steps among its ten nearest, to group classes.", checks.integer(0)
+    corr_weight: float = setting(
+        0.0, "The weight of the sum of the outputs' canonical correlations.", checks.number(0), search=[0.0, 1.0]
     )
-    corr_weight: float = setting(0.0, "The weight of the sum of the outputs' canonical correlations.", checks.number(0))
     weight_decay: float = setting(
         0.3, "Each update shrinks the weights by this share of the learning rate.", checks.number(0), search=(0.01, 1.0)
     )
@@ -83,18 +77,12 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
     bag_size: bool = setting(
         False, "Whether the encoder is told a bag's size, which helps where partners are equally long."
     )
-    image_height: int | None = setting(
-        None,
-        "For views that are strips of one image: its height. Training then shifts images by a pixel.",
-        checks.integer(1, None),
-    )
 
     @property
     def has_word_vectors(self) -> bool:  # type: ignore[override]
-        return not (self.hidden or self.bag_size or self.encoder)
+        return not (self.hidden or self.bag_size or self._replaces_encoders)
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        self._check_image(kinds)
         widths = zip(kinds, self.n_features_per_view_, strict=True)
         bags = [
             kind == scaling.BINARY and width >= BAG_COLUMNS and not (self.image_height or self.encoder)
@@ -107,18 +95,9 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
             "bags": bags,
             "n_stems": len(torch.cat(stems).unique()),
             "stem_entries": list(map(len, stems)),
-            "standardize": [not (kind in scaling.FILLS_UNIT or self.image_height) for kind in kinds],
+            "standardize": [kind not in scaling.FILLS_UNIT for kind in kinds],
             "unit_length": not self.corr_weight,
         }
-
-    def _check_image(self, kinds: list[str]) -> None:
-        for view, (kind, width) in enumerate(zip(kinds, self.n_features_per_view_, strict=True)):
-            if self.image_height and width % self.image_height:
-                raise CorrNetLabError(
-                    f"image_height={self.image_height} does not divide views[{view}]'s {width} columns."
-                )
-            if self.image_height and kind == scaling.REAL:
-                raise CorrNetLabError(f"image_height needs pixels from 0 to 1, and views[{view}] has others.")
 
     def _stems(self, bags: list[bool]) -> list[tuple[torch.Tensor, torch.Tensor]]:
         views = zip(self.feature_names_per_view_, self.text_views_ or [], bags, strict=True)
@@ -137,23 +116,16 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
 
     def _build(self) -> list[Network]:
         network = ContrastiveNetwork(self.n_features_per_view_, self.recipe_)
-        for view in range(self.n_views) if self.encoder else ():
-            network.encoders[view] = UsersEncoder(self._users_encoder(view))
+        for view in range(self.n_views) if self._replaces_encoders else ():
+            network.encoders[view] = UsersEncoder(self._replacement(view))
         network.foreign = bool(self.encoder)
         return [network]
 
-    def _check_limits(self, sizes: list[Size]) -> None:
-        if self.walk and (n_rows := sizes[0].n_rows) > MAX_WALKED_ROWS:
-            raise CorrNetLabError(
-                f"walk={self.walk} compares all rows, so at most {MAX_WALKED_ROWS:,}; got {n_rows:,}."
-            )
-
     def _memory(self, sizes: list[Size]) -> float:
-        walked = sum(32 * (size.stored or 0) if size.stays_sparse else 20 * size.entries for size in sizes)
         columns = sum(size.n_columns for size in sizes)
         decoding = 8 * columns * self.n_components * (len(sizes) + 2)
         decoding -= int(sum(map(self._held, sizes)))  # training's copies have gone by then
-        return max(super()._memory(sizes), decoding, walked if self.walk else 0)
+        return max(super()._memory(sizes), decoding)
 
     def _batch_width(self) -> int:
         return sum(self.n_features_per_view_) - sum(compress(self.n_features_per_view_, self.recipe_["bags"]))
@@ -168,26 +140,11 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
         self._keep(solve_shared(codes, RIDGE, True, self.n_components), self.n_components)
         self.decoders_ = [[regression(source, target) for target in views] for source in codes]
 
-    def _pool(self, matrices: dict[int, Matrix], device: torch.device) -> Pool:
-        sources = [
-            self._source(matrices[view], view, device) if view in matrices else None for view in range(self.n_views)
-        ]
-        walk, neighbours = self.walk if len(matrices) > 1 else 0, np.empty(0)
-        if walk:
-            neighbours = nearest_rows([self._scaled(matrix, view) for view, matrix in matrices.items()])
-        widths = [matrix.shape[1] for matrix in matrices.values()]
-        shifts = shifted_columns(widths, self.image_height) if self.image_height else []
-        batch_rows = self._batch_rows(matrices[min(matrices)].shape[0])
-        return NoisyPool(sources, batch_rows, self.masking, walk, neighbours, shifts)
+    def _batches(self, sources: list[RowSource | None], batch_rows: int, *steps: Any) -> Pool:
+        return MaskedPool(sources, batch_rows, *steps, masking=self.masking)
 
-    def _source(self, matrix: Matrix, view: int, device: torch.device) -> RowSource:
-        return Bags(matrix, device) if self.recipe_["bags"][view] else self._rows(matrix, view, device)
-
-    def _scaled(self, matrix: Matrix, view: int) -> Matrix:
-        moments = self.moments_[view]
-        if moments and size_of(matrix).stays_sparse:  # its mean then takes up one of the directions
-            return scaling.standardize_sparse(matrix, scaling.keeping_zeros(matrix, moments))
-        return map_rows(partial(scaling.standardize, moments=moments), matrix) if moments else matrix
+    def _rows(self, matrix: Matrix, view: int, device: torch.device) -> RowSource:
+        return Bags(matrix, device) if self.recipe_["bags"][view] else super()._rows(matrix, view, device)
 
     def _check_collapse(self, views: list[Matrix]) -> None:
         """Equal codes are the worst that this loss knows, so it cannot be drawn to them."""

@@ -15,6 +15,7 @@ from corrnet_lab.training.network import Batch, Network, n_weights
 from corrnet_lab.training.trace_norm import total_correlation
 
 RIDGE = 1e-4
+MIN_TEMPERATURE = 0.025  # a lower one would underflow
 WORD_BOUND = 0.02
 # What compiling saves on each cosine of the loss, in the units of `work_per_row`.
 COSINE_WORK = 15
@@ -22,7 +23,7 @@ COSINE_WORK = 15
 SIZE_BAND, N_SIZE_BANDS = 0.3, 24
 
 
-def contrastive_loss(first: Tensor, second: Tensor, temperature: Tensor) -> Tensor:
+def contrastive_loss(first: Tensor, second: Tensor, temperature: Tensor | float) -> Tensor:
     """The cross-entropy of picking each row's partner by cosine, in both directions."""
     first, second = functional.normalize(first) / temperature, functional.normalize(second)
     # No cosine is above 1, so one exponential serves both directions without overflow.

@@ -100,7 +100,7 @@ class SplitAE(TowerModel):
 
 class _Reconstructing(TowerModel):
     reconstruction_weight: float = setting(
-        0.01, "The weight of the decoders' squared errors.", checks.number(0), search=(1e-4, 10.0)
+        0.01, "The weight of the decoders' squared errors.", checks.number(0), search=(1e-4, 30.0)
     )
 
 

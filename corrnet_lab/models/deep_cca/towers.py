@@ -69,7 +69,9 @@ class TowerModel(WithEncoders):
     positional = ("n_components", "hidden", "epochs", "batch_size")
 
     hidden: Sequence[int] = setting((512, 512), "The widths of each network's hidden layers.", checks.widths())
-    activation: str = setting("relu", "That of the hidden layers.", ["relu", "tanh", "sigmoid"])
+    activation: str = setting(
+        "relu", "That of the hidden layers.", ["relu", "tanh", "sigmoid"], search=["relu", "tanh"]
+    )
     weight_decay: float = setting(
         1e-5,
         "Half this, times the sum of the encoders' squared weights, joins the loss.",
@@ -95,8 +97,8 @@ class TowerModel(WithEncoders):
 
     def _build(self) -> list[Network]:
         network = self.network(self.n_features_per_view_, self.recipe_)
-        for view in range(len(network.towers)) if self.encoder else ():
-            network.towers[view] = nn.Sequential(self._users_encoder(view), network.last(self.n_components))
+        for view in range(len(network.towers)) if self._replaces_encoders else ():
+            network.towers[view] = nn.Sequential(self._replacement(view), network.last(self.n_components))
         network.foreign |= bool(self.encoder)
         return [network]
 

@@ -11,6 +11,7 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.declaring import setting
+from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import scaling
 from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.projection import SolvedModel, component_limit
@@ -19,6 +20,7 @@ from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
 from corrnet_lab.numerics.canonical import Canonical, strongest_pairs, whitener, with_fixed_signs
 from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE, Covariances
 
+CHI2 = "chi2"
 MEDIAN_SAMPLE = 1000
 # The most rows, landmarks or features to solve for.
 # A fit holds several square matrices of this side, 0.8 GB each.
@@ -36,15 +38,16 @@ class KernelModel(SolvedModel):
     """
 
     positional = ("n_components", "reg", "gamma")
+    few_ridges = (1e-5, 1e-4, 1e-3, 1e-2, 0.1)
 
     reg: float = setting(
         1e-4,
         "The ridge, as a share of the view's total variance in feature space.",
         checks.number(0),
-        search=[1e-5, 1e-4, 1e-3, 1e-2, 0.1],
+        search=(1e-7, 0.1),
     )
     gamma: float | str = setting(AUTO, "scikit-learn's gamma, for the data as it is given.", checks.positive(AUTO))
-    width: float = setting(1.0, 'Scales the median distance, for gamma="auto".', checks.positive(), search=(0.1, 4.0))
+    width: float = setting(1.0, 'Scales the median distance, for gamma="auto".', checks.positive(), search=(0.2, 10.0))
 
     @abstractmethod
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
@@ -67,19 +70,23 @@ class KernelModel(SolvedModel):
         return 2 * max(scaled_bytes(size, MEDIAN_SAMPLE) for size in sizes) * (self.gamma == AUTO)
 
     def _fit(self, data: FitInput) -> None:
-        self.moments_ = [scaling.distance_moments(view, self.gamma == AUTO) for view in data.views]
-        for index, view in enumerate(data.views):
-            if size_of(view).stays_sparse:
-                self.moments_[index] = scaling.keeping_zeros(view, self.moments_[index])
+        self.moments_ = list(map(self._moments, data.views))
         self.gammas_ = [self._gamma(view, index) for index, view in enumerate(data.views)]
         self._keep(self._solve(data.views, component_limit(self.n_components)), self.n_components)
 
     def _gamma(self, matrix: Matrix, view: int) -> float:
         if self.gamma != AUTO:
             return float(self.gamma)
-        squared = _squared_distances(self._scaled(matrix[:: -(-matrix.shape[0] // MEDIAN_SAMPLE)], view))
-        typical = np.median(squared[squared > 0]) if squared.any() else 1.0
-        return float(1 / (2 * self.width**2 * typical))
+        sample = self._scaled(matrix[:: -(-matrix.shape[0] // MEDIAN_SAMPLE)], view)
+        return float(1 / (self.width**2 * self._typical_distance(sample)))
+
+    def _moments(self, view: Matrix) -> scaling.Moments:
+        moments = scaling.distance_moments(view, self.gamma == AUTO)
+        return scaling.keeping_zeros(view, moments) if size_of(view).stays_sparse else moments
+
+    def _typical_distance(self, rows: Matrix) -> float:
+        squared = _squared_distances(rows)
+        return 2 * (np.median(squared[squared > 0]) if squared.any() else 1.0)
 
     def _stay_sparse(self, rows: Matrix, view: int) -> bool:
         """A view that `stays_sparse` has at most twice its share of entries in mostly filled columns."""
@@ -117,9 +124,27 @@ class KernelModel(SolvedModel):
 class LandmarkKernelModel(KernelModel):
     """Its features are a row's kernel values against stored training rows.
 
+    kernel="chi2" is exp(-gamma sum (x - x')^2 / (x + x')), for histograms, which it takes as they are. There,
+    gamma="auto" is 1 / (width^2 * mean distance).
+
     Attributes:
         landmarks_: Per view, those rows, scaled: an array, or the `data`, `indices` and `indptr` of a sparse one.
     """
+
+    kernel: str = setting("gaussian", '"chi2" suits histograms.', ["gaussian", CHI2])
+
+    def _moments(self, view: Matrix) -> scaling.Moments:
+        if self.kernel != CHI2:
+            return super()._moments(view)
+        return {"mean": np.zeros(view.shape[1]), "std": np.ones(view.shape[1])}
+
+    def _stay_sparse(self, rows: Matrix, view: int) -> bool:
+        return self.kernel != CHI2 and super()._stay_sparse(rows, view)
+
+    def _typical_distance(self, rows: Matrix) -> float:
+        if self.kernel != CHI2:
+            return super()._typical_distance(rows)
+        return _chi2_distances(rows, rows).sum() / (len(rows) * (len(rows) - 1)) or 1.0
 
     def _keep_landmarks(self, views: list[Matrix]) -> None:
         self.landmarks_: list[np.ndarray | dict[str, np.ndarray]] = [
@@ -134,15 +159,17 @@ class LandmarkKernelModel(KernelModel):
         return sparse.csr_array(tuple(kept[name] for name in SPARSE_PARTS), shape)
 
     def _feature_layer(self, view: int) -> Any:
-        from corrnet_lab.models.export import GaussianKernel
+        from corrnet_lab.models.export import Chi2Kernel, GaussianKernel
 
-        return GaussianKernel(dense(self._landmarks(view)), self.gammas_[view])
+        return (Chi2Kernel if self.kernel == CHI2 else GaussianKernel)(dense(self._landmarks(view)), self.gammas_[view])
 
     def _landmark_kernel(self, view: int) -> np.ndarray:
         return self._scaled_features(self._landmarks(view), view)
 
     def _scaled_features(self, scaled: Matrix, view: int) -> np.ndarray:
         landmarks, gamma = self._landmarks(view), self.gammas_[view]
+        if self.kernel == CHI2:
+            return np.exp(-gamma * _chi2_distances(scaled, landmarks))
         exponent = _products(2 * gamma * scaled, landmarks)
         exponent -= gamma * row_norms(scaled, squared=True)[:, None]
         exponent -= gamma * row_norms(landmarks, squared=True)
@@ -156,6 +183,14 @@ def scaled_bytes(size: Size, n_rows: int) -> float:
 
 def _products(first: Matrix, second: Matrix) -> np.ndarray:
     return safe_sparse_dot(first, second.T, dense_output=True)
+
+
+def _chi2_distances(rows: Matrix, others: Matrix) -> np.ndarray:
+    from sklearn.metrics.pairwise import additive_chi2_kernel
+
+    if rows.min() < 0:
+        raise CorrNetLabError("kernel='chi2' is for histograms, and a view has negative values. Use 'gaussian'.")
+    return -additive_chi2_kernel(rows, np.require(others, requirements="W"))
 
 
 def _squared_distances(rows: Matrix) -> np.ndarray:

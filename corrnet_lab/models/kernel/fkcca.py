@@ -21,6 +21,7 @@ class FKCCA(Seeded, KernelModel):
     Time grows linearly with the rows.
     """
 
+    effort = "n_features"
     saving_memory = "Use NKCCA (model=nkcca), a smaller n_features, or fewer columns."
 
     n_features: int = setting(2000, "Random features for each view.", checks.integer(1, maximum=MAX_SIZE))

@@ -19,6 +19,7 @@ class NKCCA(Seeded, LandmarkKernelModel):
     Time grows linearly with the rows. With every row as a landmark it equals `KCCA`.
     """
 
+    effort = "n_landmarks"
     saving_memory = "Use a smaller n_landmarks, or fewer columns."
 
     n_landmarks: int = setting(1000, "The training rows that span the features.", checks.integer(2, maximum=MAX_SIZE))

@@ -28,31 +28,35 @@ class CCA(SolvedModel):
     """
 
     positional = ("n_components", "reg")
+    shares_work_along = "reg"
+    few_ridges = (1e-4, 1e-2, 0.1, 1, 10)
 
     reg: float = setting(
         1e-4,
         "The ridge, as a share of the variance, so that units do not matter.",
         checks.number(0),
-        search=[1e-4, 1e-2, 0.1, 1, 10],
+        search=(1e-5, 100.0),
     )
-    standardize: bool = setting(True, "Whether that is each column's own variance, or else the view's mean variance.")
+    standardize: bool = setting(
+        True, "Whether that is each column's own variance, or else the view's mean variance.", search=[True, False]
+    )
 
     def ridge_path(self, views: Any, ridges: Iterable[float], *, impute: str | None = None) -> Iterator[Self]:
         """A fitted copy for each of `ridges`, as its `reg`. The rows are read once, so each costs little."""
         for reg in (ridges := list(ridges)):
             checks.number(0).require("reg", reg)
         model, data = self._begun(views, impute=impute)
-        problem = Problem(data.views, self.standardize)
+        problem = Problem(model._stepped(data).views, self.standardize)
         return (copy.copy(model).set_params(reg=reg)._solved(problem) for reg in ridges)
 
     def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
-        if name != "reg" or type(self)._fit is not CCA._fit:  # a subclass may fit in its own way
+        fits_as_usual = type(self)._fit is CCA._fit  # a subclass may fit in its own way
+        if name != "reg" or not fits_as_usual or options.get("unpaired"):
             return super().fits_along(name, values, views, **options)
         return self.ridge_path(views, values, impute=options.get("impute"))
 
-    def candidates(self, name: str, n_rows: int, n_columns: int) -> list[Any]:
-        values = super().candidates(name, n_rows, n_columns)
-        return values[:1] if name == "reg" and n_rows >= AMPLE_ROWS_PER_COLUMN * n_columns else values
+    def ridges(self, n_rows: int, n_columns: int) -> list[Any]:
+        return super().ridges(n_rows, n_columns)[: 1 if n_rows >= AMPLE_ROWS_PER_COLUMN * n_columns else None]
 
     def _check_limits(self, sizes: list[Size]) -> None:
         for size in sizes:

@@ -15,6 +15,7 @@ class RawFeatures(MultiViewModel):
     cli_name = "raw"
     learns = False
     deterministic = True
+    takes_steps = False
     accepts_sparse = True
 
     def _fit(self, data: FitInput) -> None:

@@ -42,7 +42,7 @@ class BiCVM(WordModel, NeuralModel):
         "add", """"add" sums a sentence's vectors; "bi" sums tanh(x + x') over adjacent words.""", ["add", "bi"]
     )
     margin: float | str = setting(
-        AUTO, 'That of the hinge. "auto" is n_components.', checks.positive(AUTO), search=(1.0, 100.0)
+        AUTO, 'That of the hinge. "auto" is n_components.', checks.positive(AUTO), search=(10.0, 50_000.0)
     )
     n_noise: int = setting(
         10,
@@ -54,7 +54,7 @@ class BiCVM(WordModel, NeuralModel):
         1.0,
         "The weight of half the squared vectors, against the whole corpus's loss.",
         checks.number(0),
-        search=(0.01, 10.0),
+        search=(0.1, 5000.0),
     )
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:

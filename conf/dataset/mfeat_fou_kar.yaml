@@ -1,0 +1,6 @@
+# Two of the six views of mfeat
+defaults:
+  - mfeat
+  - _self_
+
+features: [fou, kar]

@@ -1,7 +1,0 @@
-# @package _global_
-tuned_by: python run.py -m tuned=off task=bigram_similarity dataset=dictionary model=fkcca model.n_components=384 model.n_features=2000 model.width=1,3 model.reg=0.0001,0.01
-model:
-  n_components: 384
-  n_features: 2000
-  width: 1
-  reg: 0.0001

@@ -1,8 +1,0 @@
-# @package _global_
-tuned_by: python run.py -m tuned=off task=caption_retrieval dataset=multi30k_task2 model=noi model.n_components=128 'model.hidden=[512]' model.activation=tanh model.epochs=3,8 model.learning_rate=0.0003,0.001
-model:
-  n_components: 128
-  hidden: [512]
-  activation: tanh
-  epochs: 8
-  learning_rate: 0.0003

@@ -1,8 +1,0 @@
-# @package _global_
-tuned_by: python run.py -m tuned=off task=word_retrieval dataset=mulberry model=dpcca_b model.n_components=128 'model.hidden=[512]' model.activation=tanh model.epochs=10,40 model.learning_rate=0.0003,0.001
-model:
-  n_components: 128
-  hidden: [512]
-  activation: tanh
-  epochs: 40
-  learning_rate: 0.001

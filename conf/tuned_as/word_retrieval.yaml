@@ -1,3 +1,0 @@
-# @package _global_
-# SimLex has no validation data, so its models take the settings that retrieve words best.
-{}

@@ -1,0 +1,1 @@
+"""The one search: which settings it tries, and which of them wins."""
