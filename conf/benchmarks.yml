@@ -1,5 +1,6 @@
 # The rules of each benchmark's searches. They are the same for every model, and apply to those that have the setting.
-# `fixed` is what no search may change, and `offered` what every search tries. Winners are in results/tuned/NAME.json.
+# `fixed` is not searched, and is an upper limit for epochs, landmarks and features. Every search tries what is `offered`.
+# The winners are in results/tuned/NAME.json.
 
 mnist_transfer:
   tasks: [mnist_transfer]

@@ -83,6 +83,8 @@ class Configurable:
     cli_name: ClassVar[str]
     # The settings that may be given without their names, in order. None is all.
     positional: ClassVar[tuple[str, ...] | None] = None
+    # The settings that a constructor that was written by hand may do without.
+    optional: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -133,7 +135,9 @@ def settings_of(cls: Any) -> dict[str, Setting]:
 @cache
 def _settings_of(cls: type) -> dict[str, Setting]:
     declared, parameters = _declarations(cls), list(inspect.signature(cls.__init__).parameters.values())[1:]  # type: ignore[misc]
-    if any(each.kind == Parameter.VAR_KEYWORD for each in parameters) and declared:
+    if any(each.kind == Parameter.VAR_KEYWORD for each in parameters) and declared.keys() - set(
+        getattr(cls, "optional", ())
+    ):
         raise CorrNetLabError(
             f"A copy of {cls.__name__} would lose its **keywords. Declare each with setting(), and drop __init__."
         )

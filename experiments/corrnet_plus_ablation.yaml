@@ -34,6 +34,6 @@ rows:
   No walk: {overrides: [model.walk=0]}
   No correlation term: {overrides: [model.corr_weight=0]}
 notes:
-  - Each row changes one setting of the leaderboard's model, and is not tuned again. On Multi30k all train for one epoch.
+  - Each row changes one setting of the tuned model, and is not tuned again. On Multi30k all train for one epoch.
   - n/a marks a setting that the column's model does not use, or a run that was not made.
   - Transfer is the mean of both directions. The two MNIST columns are different fits. All columns but MNIST's are on stand-in data.

@@ -1,88 +1,25 @@
-# CorrNetPlus beside the papers' models, on the benchmarks where it was run
+# Eight models with the same search, inputs and steps on every benchmark
 title: "Leaderboard"
-dataset: MNIST
-decimals: {MNIST transfer: 0, Multi30k: 0, Wikinews EN → DE: 0, Transliteration: 0, Bigrams: 0}
+dataset: [MNIST, NoisyMNIST, Wikipedia, MFeat]
+tune: 12
+as_recorded: true
+ranked: true
+fixed: [dataset]
+figure: fit_times
 columns:
-  MNIST left to right:
-    {metric: left_to_right, overrides: [task=mnist_transfer, model.n_components=50], only: &mnist [CCA, KCCA, DCCA, MAE, CorrNet, CorrNetPlus], panel: Scores}
-  MNIST right to left:
-    {metric: right_to_left, overrides: [task=mnist_transfer, model.n_components=50], only: *mnist, panel: Scores}
-  MNIST canonical sum:
-    {metric: canonical_correlation, overrides: [task=mnist_correlation, model.n_components=50], only: *mnist, panel: Scores}
-  Multi30k task 2 R@1:
-    {metric: r1, overrides: [task=caption_retrieval, dataset=multi30k_task2_text], only: &captions [CCA, DCCA, CorrNetPlus], panel: Scores}
-  With hub correction:
-    {metric: corrected_r1, overrides: [task=caption_retrieval, dataset=multi30k_task2_text], only: *captions, panel: Scores}
-  EN → DE:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_de], only: &pairs [CorrNet, CL-LSI, BiCVM, Gloss, CorrNetPlus], panel: Documents by direction}
-  DE → EN:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=de_en], only: *pairs, panel: Documents by direction}
-  EN → FR:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_fr], only: *pairs, panel: Documents by direction}
-  FR → EN:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=fr_en], only: *pairs, panel: Documents by direction}
-  EN → ES:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_es], only: *pairs, panel: Documents by direction}
-  ES → EN:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=es_en], only: *pairs, panel: Documents by direction}
-  Documents: {mean_of: [EN → DE, DE → EN, EN → FR, FR → EN, EN → ES, ES → EN], panel: Scores}
-  EN → DE +:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_de, dataset.monolingual=true], only: &more [CorrNet, Multitask LM, CorrNetPlus], panel: Documents + by direction}
-  DE → EN +:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=de_en, dataset.monolingual=true], only: *more, panel: Documents + by direction}
-  EN → FR +:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_fr, dataset.monolingual=true], only: *more, panel: Documents + by direction}
-  FR → EN +:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=fr_en, dataset.monolingual=true], only: *more, panel: Documents + by direction}
-  EN → ES +:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=en_es, dataset.monolingual=true], only: *more, panel: Documents + by direction}
-  ES → EN +:
-    {metric: balanced_accuracy, overrides: [task=cldc, direction=es_en, dataset.monolingual=true], only: *more, panel: Documents + by direction}
-  Documents +: {mean_of: [EN → DE +, DE → EN +, EN → FR +, FR → EN +, EN → ES +, ES → EN +], panel: Scores}
-  Look-alike F1:
-    {metric: look_alike_f1, overrides: [task=transliteration, model.n_components=50], only: &names [CCA, KCCA, MAE, CorrNet, CorrNetPlus], panel: Scores}
-  Bigram average:
-    {metric: average, overrides: [task=bigram_similarity], only: &bigrams [CCA, KCCA, FKCCA, DCCA, DCCAE, SplitAE, CorrAE, DistAE, Deep CorrNet, CorrNetPlus], panel: Scores}
-  SimLex EN: {metric: en_all, overrides: [task=simlex], only: &simlex [CCA, PCCA, GCCA, DCCA, NOI, DPCCA A, DPCCA B, CorrNetPlus], panel: Scores}
-  SimLex DE: {metric: de_all, overrides: [task=simlex], only: *simlex, panel: Scores}
-  MNIST transfer:
-    {metric: fit_seconds, overrides: [task=mnist_transfer, model.n_components=50], only: *mnist, panel: Seconds to fit}
-  Multi30k:
-    {metric: fit_seconds, overrides: [task=caption_retrieval, dataset=multi30k_task2_text], only: *captions, panel: Seconds to fit}
-  Wikinews EN → DE:
-    {metric: fit_seconds, overrides: [task=cldc, direction=en_de], only: *pairs, panel: Seconds to fit}
-  Transliteration:
-    {metric: fit_seconds, overrides: [task=transliteration, model.n_components=50], only: *names, panel: Seconds to fit}
-  Bigrams: {metric: fit_seconds, overrides: [task=bigram_similarity], only: *bigrams, panel: Seconds to fit}
+  mfeat: {metric: r1, overrides: [task=retrieval, "dataset=mfeat_{x}"], mean_over: [fou_kar, fou_zer, fac_zer]}
+  Word retrieval: {metric: r1, overrides: [task=word_retrieval]}
+  SimLex: {metric: all, overrides: [task=simlex]}
 rows:
   CCA: {overrides: [model=cca]}
   KCCA: {overrides: [model=nkcca]}
-  FKCCA: {overrides: [model=fkcca]}
   DCCA: {overrides: [model=dcca]}
-  PCCA: {overrides: [model=pcca]}
-  GCCA: {overrides: [model=gcca]}
-  NOI: {overrides: [model=noi]}
-  DPCCA A: {overrides: [model=dpcca_a]}
-  DPCCA B: {overrides: [model=dpcca_b]}
   DCCAE: {overrides: [model=dccae]}
-  SplitAE: {overrides: [model=split_ae]}
   CorrAE: {overrides: [model=corr_ae]}
-  DistAE: {overrides: [model=dist_ae]}
-  MAE: {overrides: [model=mae]}
   CorrNet: {overrides: [model=corrnet]}
-  Deep CorrNet: {overrides: [model=deep_corrnet]}
-  CL-LSI: {overrides: [model=cl_lsi]}
-  BiCVM: {overrides: [model=bicvm]}
-  Multitask LM: {overrides: [model=multitask_lm]}
-  Gloss: {overrides: [model=gloss]}
+  InfoNCE: {overrides: [model=infonce]}
   CorrNetPlus: {overrides: [model=corrnet_plus], extra: true}
 notes:
-  - CorrNetPlus is ours. All columns but MNIST's are on stand-in data, and n/a marks a model that was not run there.
-  - Documents is the balanced accuracy on Wikinews over six directions. With +, the models also read the monolingual documents.
-  - On Multi30k every row trains on all descriptions in all pairings. CorrNetPlus reads bags of words, and the others pretrained vectors. For SimLex it also trains on the symbols' images, as PCCA, GCCA and DPCCA do.
-  - The hub correction marks down a candidate that is near many training descriptions. It is the same for every row.
-  - CorrNetPlus has no records on word retrieval or on English-German Multi30k task 1. It lost to CCA on both in quick trials.
-  - Tuned settings are chosen on validation data, and CorrNetPlus had many more trials than the others. CorrNet and MAE on MNIST are not tuned, and SimLex takes the settings that word retrieval chose.
-  - Documents and Documents + share their settings. CorrNetPlus's were chosen with the monolingual documents, and CorrNet's without, so Documents + favours CorrNetPlus.
-  - On MNIST, CorrNetPlus's canonical sum is from another fit than its transfer accuracy. Most of its lead in transfer comes from its walk, which no other row has.
-  - Fit times are rough. They are on one thread of a CPU without bfloat16, beside other work, and some fits were interrupted and resumed. They include compiling, which mostly falls on the first seed.
+  - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, dimensions and steps; conf/benchmarks.yml lists them.
+  - Scores are in percent, except for Wikipedia's mean average precision. Word retrieval and SimLex are on stand-in data, and SimLex takes the settings that word retrieval chose.
+  - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search.

@@ -94,7 +94,7 @@ def cross_validate(
         adapt: Whether each fit chooses the model's unset settings from its own training rows, as `adapt` does. A list
             names the settings to choose, if they are at their defaults.
         tune: The trials of a search that each fit then makes in its own training rows, as `tune` does.
-        keep: The settings that such a search leaves alone. By default, those that were given.
+        keep: The settings that such a search leaves alone. Without it, those that were given.
         learning_curve: Whether a model that has no epochs is also fitted on parts of each fold's training rows.
         checkpoint: A folder for the finished steps. The same call resumes from it. Delete it afterwards.
     """
@@ -103,6 +103,8 @@ def cross_validate(
     if not isinstance(adapt, bool) and adapt != []:
         checks.subset(ADAPTED).require("adapt", adapt)
     checks.integer(1, None, maximum=MAX_TRIALS).require("tune", tune)
+    if keep:
+        checks.subset(list(model.get_params(deep=False))).require("keep", keep)
     adapted: Collection[str] | None = None if adapt is True else adapt or []
     study = study_for(model, views, groups, labels=labels, time=time, serial=serial)
     _check_size(model, sample_of(views, Design(rows := np.arange(study.n_rows), groups=rows), impute), adapted)

@@ -3,20 +3,23 @@
 import logging
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 
+from corrnet_lab import checks
 from corrnet_lab.analysis import validation as measures
 from corrnet_lab.analysis.adaptation import low_rank_allowed, study_for
 from corrnet_lab.analysis.sample import Sample, sample_of
 from corrnet_lab.analysis.validation import Fold, Measure, fits_along, validation_folds
-from corrnet_lab.declaring import check_values, setting
+from corrnet_lab.declaring import Range, check_values, setting, settings_of
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.design import design_of
 from corrnet_lab.models.base import require_model
 from corrnet_lab.models.saving import as_saved
-from corrnet_lab.models.views import as_list
+from corrnet_lab.models.views import as_list, check_list
 from corrnet_lab.tuning.search import N_TRIALS, VALID_TRIALS, Score, Search, Settings, edge_note, finished
 from corrnet_lab.tuning.space import Space, hard_ends, space_of
 
@@ -46,11 +49,15 @@ def tune(
     """
     require_model(model, "tune")
     VALID_TRIALS.require("trials", trials)
+    checks.Valid("a function of a model and views", lambda to: to is None or callable(to)).require("score", score)
+    space = {name: _range_of(type(model), name, values) for name, values in (search or {}).items()}
     sample = sample_of(views, design_of(study_for(model, views, groups)), impute)
     sample.check_size(model)
-    folds = None if validation is None else [(sample, as_list(validation))]
-    space = {name: space for name, values in (search or {}).items() if (space := setting(None, search=values).space)}
-    check_values(type(model), {name: vars(model).get(name) for name in space})
+    if validation is not None:
+        check_list(validation := as_list(validation), len(sample.views), len(sample.views), "validation")
+        if len({np.shape(view)[:1] for view in validation}) > 1:
+            raise CorrNetLabError("The views of validation must have the same rows.")
+    folds = None if validation is None else [(sample, validation)]
     account = searched(model, sample, trials, model.unset_params(), space, folds, score and _mean_of(score))
     if note := edge_note(account):
         log.warning("%s", note)
@@ -85,6 +92,15 @@ def searched(
     if account["score"] is None:
         raise CorrNetLabError(f"Every trial failed. The first: {account['trials'][0]['error']}")
     return account
+
+
+def _range_of(cls: type, name: str, values: Any) -> Range | list[Any]:
+    values = values.tolist() if isinstance(values, np.ndarray) else values
+    if not (isinstance(values, list | tuple) and values):
+        raise CorrNetLabError(f"The search of {name} is {values!r}. Use (lowest, highest), or a list of values.")
+    for value in setting(None, search=values).search:
+        check_values(cls, {name: value})
+    return replace(settings_of(cls)[name], search=values).space or []
 
 
 def _measure_for(model: Any) -> Measure:

@@ -67,6 +67,10 @@ def has_config(path: str) -> bool:
     return any(source.is_config(path) for source in GlobalHydra.instance().config_loader().get_sources())
 
 
+def is_users_config(path: str) -> bool:
+    return any((folder / f"{path}.yaml").is_file() for folder in _users_folders)
+
+
 def config_of(kind: str, cls: Any) -> dict[str, Any]:
     """What a YAML file for this class would say."""
     defaults = {name: default_in_config(kind, name, each) for name, each in settings_of(cls).items()}

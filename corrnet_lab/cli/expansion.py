@@ -84,7 +84,7 @@ class Expansion:
             overrides, settings = self.changed([*row, *paper_data]), {}
             if account := self.found.get(key_of(row)):
                 overrides = [*(each for each in overrides if not each.startswith("tuned=")), UNTUNED]
-                settings = settings_in(account)
+                settings = settings_in(account, overrides)
             config = with_settings(self._compose(*overrides), settings)
             for seed in self.seeds or seeds:
                 config.seed = seed
@@ -101,6 +101,11 @@ class Expansion:
             if isinstance(error, LanguageMissingError) or (message := explain(error)) is None:
                 raise
             raise CorrNetLabError(f"In the row with {' '.join(row)}: {message}") from error
+
+    def has_validation(self, row: Sequence[str]) -> bool:
+        """Whether a search has a score for this row: its task's own, or that of the task whose winners it takes."""
+        config = self._compose(*row, *self.shared)
+        return bool(config.rank_by or "tuned_as" in config)
 
     def suits(self, row: Sequence[str]) -> bool:
         """Whether any dataset that the user chose is of the same kind as the row's own."""

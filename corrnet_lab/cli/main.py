@@ -1,7 +1,6 @@
 """The entry point of `python run.py` and `corrnet-lab`."""
 
 import argparse
-import json
 import logging
 import os
 import sys
@@ -17,13 +16,13 @@ from corrnet_lab.cli.configs import prepared
 from corrnet_lab.cli.explain import explain
 from corrnet_lab.cli.garbage import collect_rarely
 from corrnet_lab.cli.planning import by_key, workers_of
-from corrnet_lab.cli.printing import search_summary, summary, write_report
+from corrnet_lab.cli.printing import report_search, summary, write_report
 from corrnet_lab.cli.running import Workers
 from corrnet_lab.cli.sweeps import sweep_job
 from corrnet_lab.cli.tuned_runs import search_ahead, tuned_plan
 from corrnet_lab.cli.usage import usage
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.files import folder_of, write_atomically
+from corrnet_lab.files import folder_of
 from corrnet_lab.runs import store
 from corrnet_lab.runs.runner import run
 
@@ -120,9 +119,7 @@ def job(config: DictConfig) -> float | None:
     plan, search = tuned_plan(config, HydraConfig.get().overrides.task, Workers(workers_of(config)))
     record = run(plan)
     write_report(record, store.run_folder(plan))
-    if search:
-        write_atomically(store.run_folder(plan) / "search.json", json.dumps(search, indent=1) + "\n")
-        print(*search_summary(search), sep="\n")
+    report_search(search, store.run_folder(plan))
     print(*summary(record, config.headline), f"Run folder: {store.run_folder(plan)}", sep="\n")
     return None
 

@@ -95,7 +95,7 @@ def measure(experiments: dict[str, Experiment], expansion: Expansion, winners: P
     plans, searches = planned(experiments, expansion), Searches(experiments.values(), expansion)
     if searches.wanted:
         for request, account in searches.run():
-            if winners and request.benchmark.name and account["score"] is not None:
+            if winners and request.benchmark.name and account["score"] is not None and "incomplete" not in account:
                 write_winners(winners, request.benchmark.name, {request.name: account})
         plans = planned(experiments, expansion)
     kept = reusable(experiments, expansion, plans)

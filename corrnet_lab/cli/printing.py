@@ -49,7 +49,13 @@ def summary(record: Record, headline: Sequence[str]) -> Iterator[str]:
         yield f"Files: {', '.join([*record['file_sizes'], *[REPORT] * _has_report(record)])}"
 
 
-def search_summary(search: dict[str, Any]) -> Iterator[str]:
+def report_search(search: dict[str, Any] | None, folder: Path) -> None:
+    if search:
+        write_atomically(folder / "search.json", json.dumps(search, indent=1) + "\n")
+        print(*_search_summary(search), sep="\n")
+
+
+def _search_summary(search: dict[str, Any]) -> Iterator[str]:
     first, settings = search["trials"][0]["score"], search["fixed"] | search["winner"]
     n_trials, default = search["trials"][-1]["trial"] + 1, "failed" if first is None else f"score {first:.4f}"
     yield f"The best of {n_trials} trials has {search['ranked_by']} {search['score']:.4f}; the defaults {default}."

@@ -92,19 +92,30 @@ class Request:
 
 
 def searched(requests: Sequence[Request], first_trials: Sequence[Plan], workers: Workers) -> list[Account]:
-    """The account of each search. The trials of all of them share the workers, round by round."""
+    """The account of each search. The trials of all of them share the workers, round by round.
+
+    One is `incomplete` if a trial left no record. Its process may have been killed, so the next command tries it again.
+    """
+    lost: set[int] = set()
 
     def scores(trials: list[tuple[int, Settings]]) -> list[Score]:
         plans = [(requests[place], first_trials[place].with_settings(settings)) for place, settings in trials]
         records = workers.records([(request.name, plan) for request, plan in plans], "trials")
+        lost.update(
+            place for (place, _), (_, plan) in zip(trials, plans, strict=True) if "error" in records[plan.run_name]
+        )
         return [_score(records[plan.run_name], request) for request, plan in plans]
 
     accounts = finished([request.search for request in requests], scores)
-    return [request.terms | account for request, account in zip(requests, accounts, strict=True)]
+    return [
+        request.terms | accounts[place] | ({"incomplete": True} if place in lost else {})
+        for place, request in enumerate(requests)
+    ]
 
 
-def settings_in(account: Account) -> Settings:
-    return account["fixed"] | account["winner"]
+def settings_in(account: Account, overrides: Sequence[str]) -> Settings:
+    """Those of the winner's that a run's overrides leave open."""
+    return {name: to for name, to in (account["fixed"] | account["winner"]).items() if name not in by_key(overrides)}
 
 
 def with_settings(config: DictConfig, settings: Settings) -> DictConfig:
@@ -115,7 +126,7 @@ def with_settings(config: DictConfig, settings: Settings) -> DictConfig:
 
 
 def _score(record: Record, request: Request) -> Score:
-    if "error" in record or not record["metrics"]:
+    if "error" in record or (record["notes"] and not record["metrics"]):
         return Score(None, error=record.get("error") or record["notes"][-1])
     if request.rank_by not in record["metrics"]:
         remedy = suggest(request.rank_by, record["metrics"])

@@ -22,7 +22,7 @@ from omegaconf import DictConfig, OmegaConf
 from corrnet_lab.cli.dead_jobs import PatientLauncher
 from corrnet_lab.cli.explain import describe
 from corrnet_lab.cli.planning import by_key
-from corrnet_lab.cli.printing import write_report
+from corrnet_lab.cli.printing import report_search, write_report
 from corrnet_lab.cli.running import Workers
 from corrnet_lab.cli.tuned_runs import tuned_plan
 from corrnet_lab.errors import CorrNetLabError, suggest
@@ -40,9 +40,10 @@ def sweep_job(config: DictConfig) -> float:
     try:
         if rank_by and not rank_by.startswith("val_"):
             raise CorrNetLabError(f"rank_by={rank_by!r} is not a validation metric. Use one that starts with val_.")
-        plan, _ = tuned_plan(config, overrides, Workers(1))
+        plan, search = tuned_plan(config, overrides, Workers(1))
         measured = (record := run(plan))["metrics"]
         write_report(record, store.run_folder(plan))
+        report_search(search, store.run_folder(plan))
         if rank_by and rank_by not in measured:
             choices = [name for name in measured if name.startswith("val_")]
             raise CorrNetLabError(f"This task has no metric rank_by={rank_by!r}. {suggest(rank_by, choices)}")

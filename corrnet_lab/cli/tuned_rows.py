@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from corrnet_lab.cli.configs import is_users_config
 from corrnet_lab.cli.expansion import Expansion
 from corrnet_lab.cli.planning import by_key
 from corrnet_lab.cli.searching import Account, Request, searched
@@ -28,17 +29,28 @@ class Searches:
                         self._consider(row, experiment, n_trials)
 
     def _consider(self, row: Sequence[str], experiment: Experiment, n_trials: int) -> None:
-        if (named := by_key([*row, *self.expansion.shared]).get("tuned")) == "off":
+        shared = self.expansion.shared
+        if (named := by_key([*row, *shared]).get("tuned")) == "off" or not self.expansion.has_validation(row):
             return
-        # A row that names its winner borrows it from the benchmark's own data.
-        own = [each for each in row if not (named and each.startswith("dataset."))]
-        if not (request := Request.of([*own, *self.expansion.shared], n_trials)).search.space:
+
+        def on_its_own_data(overrides: Sequence[str]) -> list[str]:
+            """A row that names its winner borrows it from that benchmark, whatever data the row is on."""
+            of_data = (
+                each
+                for each in overrides
+                if each.startswith("dataset.") or (each.startswith("dataset=") and each in shared)
+            )
+            left_out = set(of_data) if named else set()
+            return [each for each in overrides if each not in left_out]
+
+        request = Request.of(on_its_own_data([*row, *shared]), n_trials)
+        if not request.search.space or is_users_config(f"tuned/{request.name}"):
             return
         bundled = bundled_winners().get(request.name)
         if bundled and request.is_met_by(bundled) and not self.expansion.n_trials:
             self.accounts[key_of(row)] = {"name": request.name} | {k: v for k, v in bundled.items() if k != "trials"}
         elif bundled or experiment.tune or experiment.is_extra(row):  # any other is a paper's own recipe
-            self.wanted[key_of(row)] = Request.of(self.expansion.changed(own), n_trials)
+            self.wanted[key_of(row)] = Request.of(on_its_own_data(self.expansion.changed(row)), n_trials)
 
     def first_trials(self) -> dict[str, Plan]:
         plans = {}

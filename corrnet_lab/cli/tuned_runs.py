@@ -30,7 +30,7 @@ def tuned_plan(config: DictConfig, overrides: Sequence[str], workers: Workers) -
     if account["score"] is None:
         raise CorrNetLabError(f"Every trial failed. The first: {account['trials'][0]['error']}")
     untuned = [*(each for each in overrides if "tuned" not in by_key([each])), UNTUNED]
-    return plan_of(with_settings(compose("config", untuned), settings_in(account)), untuned), account
+    return plan_of(with_settings(compose("config", untuned), settings_in(account, overrides)), untuned), account
 
 
 def search_ahead(arguments: Sequence[str]) -> None:

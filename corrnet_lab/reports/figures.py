@@ -54,7 +54,7 @@ def _lines(results: Results) -> Figure:
 
 
 def _fit_times(results: Results) -> Figure:
-    """A panel for each column, with each row's score against the mean time of its fits."""
+    """A panel for each column, with each row's score against the median time of its fits."""
     measures = list(dict.fromkeys(cell.place.column for cell in results.cells()))
     across = min(len(measures), PANELS_ACROSS)
     down = -(-len(measures) // across)
@@ -68,7 +68,10 @@ def _fit_times(results: Results) -> Figure:
         panel.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter(), major_locator=LogLocator(subs=(1, 3)))
         panel.grid(True, alpha=0.3)
         if cell.values and cell.runs:
-            seconds, colour = np.mean([record["seconds"]["fit"] for record in cell.runs]), colour_of(results.model(row))
+            seconds, colour = (
+                np.median([record["seconds"]["fit"] for record in cell.runs]),
+                colour_of(results.model(row)),
+            )
             drawn[results.label(row)] = panel.errorbar(seconds, cell.mean, cell.std, fmt=markers[row], color=colour)[0]
     figure.legend(drawn.values(), drawn, loc="outside lower center", ncols=max(4, 2 * across))
     return figure

@@ -152,6 +152,8 @@ class Results:
         budgets = " or ".join(sorted({str(search["budget"]) for search in self.searches.values()}))
         flagged = "; ".join(f"{setting} ({', '.join(columns)})" for setting, columns in edges.items())
         notes = [f"Each tuned row had a search of {budgets} trials on validation data."] * bool(budgets)
+        if n_incomplete := sum("incomplete" in search for search in self.searches.values()):
+            notes.append(f"In {n_incomplete} of the searches, some trials could not be run.")
         return notes + [f"Winners at the edge of their range: {flagged}."] * bool(flagged)
 
     def _cell(self, place: Place) -> Cell:

@@ -39,7 +39,7 @@ def fit_together(trials: list[Plan]) -> None:
     from corrnet_lab.runs.fitting import store_along  # imports scikit-learn
 
     if missing := list({plan.fit_name: plan for plan in trials if not store.has_fit(plan)}.values()):
-        store_along(missing, build(missing[0].config["task"]).trial_data(_data(missing[0])))
+        store_along(missing, _trial_data(build(missing[0].config["task"]), _data(missing[0])))
 
 
 def _data(plan: Plan) -> Data:
@@ -50,11 +50,17 @@ def _data(plan: Plan) -> Data:
     return data
 
 
+def _trial_data(task: Any, data: Data) -> Data:
+    from corrnet_lab.tasks.base import Task
+
+    Task.check_data(task, data)  # only its kind, so that not even a task's own check meets the test rows
+    return task.trial_data(data)
+
+
 def _trial(task: Any, workspace: Any) -> Any:
     """One that diverges has no metrics, and is stored too: it would only diverge again."""
     from corrnet_lab.tasks.base import Outcome
 
-    workspace.data = task.trial_data(workspace.data)
     try:
         return Outcome(task.validate(workspace.fitted(), workspace.data))
     except DivergenceError as error:
@@ -64,7 +70,8 @@ def _trial(task: Any, workspace: Any) -> Any:
 def _compute(plan: Plan, model: Any, task: Any) -> Record:
     from corrnet_lab.runs.fitting import StoreWorkspace  # imports scikit-learn
 
-    workspace = StoreWorkspace(plan, model, data := _data(plan))
+    data = _trial_data(task, _data(plan)) if plan.trial else _data(plan)
+    workspace = StoreWorkspace(plan, model, data)
     with data.naming_views(), seeded(plan.config["seed"]):
         task.check_data(data)
         started = time.perf_counter()

@@ -13,14 +13,15 @@ MIN_DRAWS = 256
 DIGITS = 2
 # A value in this share of either end of its range is at the edge.
 EDGE = 0.05
-# Declared learning rates are for optimisers that scale their steps. These need rates so many times as high.
+# Declared learning rates below 1 are for optimisers that scale their steps. These need rates so many times as high.
 PLAIN_OPTIMIZERS, PLAIN_RATE_FACTOR = ("sgd", "adagrad"), 40
 
 
 def space_of(cls: Any, settings: Mapping[str, Any]) -> Space:
     """The ranges that a model's class declares, for a model with these settings."""
     space = search_space(cls)
-    if isinstance(rates := space.get("learning_rate"), Range) and settings.get("optimizer") in PLAIN_OPTIMIZERS:
+    rates, optimizer = space.get("learning_rate"), settings.get("optimizer")
+    if isinstance(rates, Range) and rates.high < 1 and optimizer in PLAIN_OPTIMIZERS:
         space["learning_rate"] = rates._replace(low=rates.low * PLAIN_RATE_FACTOR, high=rates.high * PLAIN_RATE_FACTOR)
     return space
 

@@ -44,6 +44,11 @@ def test_a_given_setting_is_kept_and_another_range_is_taken():
     assert tuned.search_["space"].keys() == {"hidden", "activation", "weight_decay"}
 
 
+def test_whole_ends_of_a_range_of_fractions_give_fractions():
+    trials = tune(CCA(2, standardize=True), paired(), search={"reg": (0, 1)}).search_["trials"]
+    assert len({trial.get("reg") for trial in trials}) == 12
+
+
 def test_no_group_is_on_both_sides_of_a_trial():
     groups, seen = np.repeat(np.arange(30), 4), []
     views = [np.column_stack([groups, view]) for view in wide(120)]
@@ -83,6 +88,11 @@ def test_cross_validation_searches_inside_each_fold():
         (CCA(reg=1, standardize=True), {}, "nothing to tune"),
         (CCA(), {"search": {"ridge": (1, 2)}}, "no setting 'ridge'"),
         (CCA(), {"search": {"reg": (2, 1)}}, "is not valid"),
+        (CCA(), {"search": {"reg": 0.1}}, "The search of reg is 0.1"),
+        (CCA(), {"search": {"reg": np.array([-1, 1])}}, "reg=-1 is not valid"),
+        (CCA(), {"score": "r1"}, "score='r1' is not valid"),
+        (CCA(), {"validation": [np.eye(3)]}, "validation"),
+        (CCA(), {"validation": [np.eye(3), np.eye(4)]}, "the same rows"),
         (CCA(), {"validation": [np.eye(3), np.eye(3)]}, "Every trial failed"),
         (CCA(), {"score": lambda *_: np.nan}, "Every trial failed. The first: It scored nan"),
     ],

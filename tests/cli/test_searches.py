@@ -10,7 +10,11 @@ import pytest
 from samples import paired
 
 from corrnet_lab import load_runs, use_plugins
-from corrnet_lab.bundled import RESULTS
+from corrnet_lab.bundled import EXPERIMENTS, RESULTS
+from corrnet_lab.cli.configs import composing
+from corrnet_lab.cli.expansion import Expansion
+from corrnet_lab.cli.tuned_rows import Searches
+from corrnet_lab.reports.reading import read_experiment
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 CCA = ["model=cca", "model.n_components=5", "workers=1"]
@@ -125,6 +129,23 @@ def test_all_seeds_of_a_sweep_share_one_search_under_a_launcher(spawn, tmp_path)
     assert process.returncode == 0, err
     assert err.count("0 trials are in the store and 3 are missing") == 1
     assert len(list(tmp_path.glob("outputs/trial-*"))) == 3
+    assert list(tmp_path.glob("outputs/transfer-*/search.json"))
+
+
+def test_a_search_leaves_a_subclass_of_cca_whole_fits(cli):
+    Path("sub.py").write_text("from corrnet_lab import CCA\nclass Sub(CCA):\n    n_components = 5\n")
+    succeeded(cli("plugins=sub.py", "model=sub", "dataset=digits", "task=mnist_reconstruction", "tune=3", "workers=1"))
+
+
+def test_rows_that_borrow_a_winner_keep_it_on_other_data_and_rows_with_no_score_are_not_searched():
+    def searches(name, *overrides):
+        with composing():
+            return Searches([read_experiment(EXPERIMENTS / f"{name}.yaml")], Expansion(list(overrides)))
+
+    borrowing = searches("wiw_retrieval", "dataset=wiw")
+    assert (len(borrowing.accounts), borrowing.wanted) == (21, {})
+    assert searches("wiw_stats", "tune=3").wanted == {}
+    assert {each.name.rpartition("/")[2] for each in searches("table4", "tune=3").wanted.values()} == {"cca", "nkcca"}
 
 
 def test_a_dry_run_counts_the_trials_and_runs_none(cli):

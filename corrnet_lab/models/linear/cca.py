@@ -50,7 +50,7 @@ class CCA(SolvedModel):
         return (copy.copy(model).set_params(reg=reg)._solved(problem) for reg in ridges)
 
     def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
-        fits_as_usual = type(self)._fit is CCA._fit  # a subclass may fit in its own way
+        fits_as_usual = is_built_in(type(self))  # a subclass may fit or encode in its own way
         if name != "reg" or not fits_as_usual or options.get("unpaired"):
             return super().fits_along(name, values, views, **options)
         return self.ridge_path(views, values, impute=options.get("impute"))

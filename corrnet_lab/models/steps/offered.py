@@ -24,6 +24,7 @@ class TakesSteps(Abilities):
 
     # False for a model that learns from something else than the rows of its views.
     takes_steps: ClassVar[bool] = True
+    optional = ("walk", "image_height", "shift")
 
     walk: int = setting(
         0, "Take a row's partner from so many random steps among its ten nearest, to group classes.", checks.integer(0)

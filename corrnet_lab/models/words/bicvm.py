@@ -56,6 +56,7 @@ class BiCVM(WordModel, NeuralModel):
         checks.number(0),
         search=(0.1, 5000.0),
     )
+    learning_rate: float | str = setting(AUTO, search=(0.004, 2.0))
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         derived = {"margin": float(self._chosen("margin", self.n_components)), "n_pairs": 1}  # until the text is known

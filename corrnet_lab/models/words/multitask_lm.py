@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
 from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import FitInput
@@ -50,6 +51,7 @@ class MultitaskLM(WordModel, NeuralModel):
     word_rate: float = setting(
         0.02, "The learning rate of the word vectors, per occurrence.", checks.positive(), search=(0.002, 0.5)
     )
+    learning_rate: float | str = setting(AUTO, search=(0.004, 2.0))
 
     def _recipe(self, kinds: list[str]) -> dict[str, Any]:
         return super()._recipe(kinds) | self._descent("adagrad", 0.05)
