@@ -83,7 +83,7 @@ class Configurable:
     cli_name: ClassVar[str]
     # The settings that may be given without their names, in order. None is all.
     positional: ClassVar[tuple[str, ...] | None] = None
-    # The settings that a constructor that was written by hand may do without.
+    # Settings that a base class adds to all: they need their names, and a hand-written constructor may lack them.
     optional: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -187,7 +187,8 @@ def _like(default: Any, annotation: Any) -> checks.Valid:
 
 def _constructor(cls: Any) -> Any:
     defaults = {name: each.default for name, each in _declarations(cls).items()}
-    first = [name for name in (defaults if cls.positional is None else cls.positional) if name in defaults]
+    usual = [name for name in defaults if name not in (cls.optional or ())]
+    first = [name for name in (usual if cls.positional is None else cls.positional) if name in defaults]
     parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=defaults[name]) for name in first]
     parameters += [
         Parameter(name, Parameter.KEYWORD_ONLY, default=to) for name, to in defaults.items() if name not in first

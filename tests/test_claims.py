@@ -10,6 +10,7 @@ import pytest
 
 from corrnet_lab.bundled import EXPERIMENTS
 from corrnet_lab.reports.overview import points
+from corrnet_lab.reports.ranking import mean_ranks
 from corrnet_lab.reports.reading import read_experiment
 from corrnet_lab.reports.results import Results
 from corrnet_lab.reports.verdict import verdict
@@ -27,9 +28,9 @@ def column(name, label):
     return {cell.place.row: cell.mean for cell in results(name).cells() if cell.place.column == label and cell.values}
 
 
-def lead(label):
-    """How far CorrNetPlus is above the best other row of the leaderboard."""
-    scores = column("leaderboard", label)
+def lead(label, name="unequal_budgets"):
+    """How far CorrNetPlus is above the best other row."""
+    scores = column(name, label)
     return scores.pop(OURS) - max(scores.values())
 
 
@@ -74,10 +75,22 @@ def test_corrnet_plus_leads_and_trails_where_the_readme_says():
     assert min(map(lead, [*mnist, "Multi30k task 2 R@1", "Look-alike F1", "Documents +"])) > 1
     for page in ("README.md", "docs/corrnet-plus.md"):
         assert f"is only {lead('Documents'):.1f} points ahead" in text(page)
-    assert max(map(lead, ["Bigram average", "SimLex EN", "SimLex DE"])) < 0
+    bigrams = column("table12", "Avg.")
+    assert sum(score > bigrams["CorrNetPlus (ours)"] for score in bigrams.values()) > len(bigrams) / 2
     assert f"It leads CorrNet by {lead('Documents +'):.1f} points" in text("docs/corrnet-plus.md")
-    for name in ("wiw_retrieval", "dpcca_retrieval"):
-        assert OURS not in map(results(name).model, results(name).experiment.rows)
+    assert OURS not in map(results("dpcca_retrieval").model, results("dpcca_retrieval").experiment.rows)
+
+
+def test_the_leaderboard_has_no_holes_and_kernel_cca_ranks_first():
+    board = results("leaderboard")
+    assert all(cell.values and cell.resampled is not None for cell in board.cells())
+    assert (len(board.searches), {each["budget"] for each in board.searches.values()}) == (len(board.runs), {12})
+    assert min(ranks := mean_ranks(board), key=ranks.get) == "KCCA"
+    assert all(lead(label, "leaderboard") < 0 for label in {cell.place.column for cell in board.cells()})
+
+
+def test_wikipedia_reaches_94_percent_of_its_published_values():
+    assert [cell.mean >= 0.94 * cell.place.paper for cell in results("wikipedia").cells()] == [True] * 4
 
 
 def test_most_of_the_mnist_lead_comes_from_the_walk():
@@ -99,10 +112,10 @@ def test_no_model_of_the_dpcca_tables_retrieves_better_than_cca(name, label):
     assert column(name, label)["CCA"] == pytest.approx(max(column(name, label).values()))
 
 
-def test_the_leaderboards_retrieval_is_quoted():
-    scores, page = column("leaderboard", "Multi30k task 2 R@1"), text("docs/reproduction.md")
+def test_retrieval_with_all_descriptions_is_quoted():
+    scores, page = column("unequal_budgets", "Multi30k task 2 R@1"), text("docs/reproduction.md")
     assert f"at {scores['DCCA']:.0f} against {scores['CCA']:.0f}" in page
-    assert f"CorrNetPlus gets {scores[OURS]:.0f}." in page
+    assert f"CorrNetPlus gets {scores[OURS]:.0f} " in page
 
 
 def test_table_8s_note_gives_corrnets_departures():

@@ -123,7 +123,7 @@ def _scores(model: Any, trials: list[Settings], folds: Sequence[Fold], measure: 
     def fits(places: list[int]) -> Iterator[Sequence[Any]]:
         variants = [clone(model).set_params(**trials[place]) for place in places]
         if shared:
-            yield from fits_along(variants[0], shared, [getattr(each, shared) for each in variants], folds)
+            yield from fits_along(variants[0], shared, [each.get_params()[shared] for each in variants], folds)
         else:
             yield from ([train.fitted(variant) for train, _ in folds] for variant in variants)
 

@@ -104,8 +104,8 @@ class Expansion:
 
     def has_validation(self, row: Sequence[str]) -> bool:
         """Whether a search has a score for this row: its task's own, or that of the task whose winners it takes."""
-        config = self._compose(*row, *self.shared)
-        return bool(config.rank_by or "tuned_as" in config)
+        config = compose("config", [*row, *self.shared], return_hydra_config=True)
+        return bool(config.rank_by or config.hydra.runtime.choices.get("tuned_as"))
 
     def suits(self, row: Sequence[str]) -> bool:
         """Whether any dataset that the user chose is of the same kind as the row's own."""

@@ -6,6 +6,8 @@ from corrnet_lab.text.corpus import Corpus
 
 
 class WithCues(Dataset):
+    optional = ("stems", "lengths")
+
     stems: bool = setting(False, "Whether each word is joined by its first four and its first six letters.")
     lengths: bool = setting(False, "Whether each sentence or name is joined by words that tell its length.")
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corrnet_lab.analysis.resampling import means
 from corrnet_lab.runs.records import Record
 
 LEVEL = 0.95
@@ -19,6 +18,8 @@ def resampled_scores(records: Sequence[Record], metric: str) -> np.ndarray | Non
 
 def _resampled(record: Record, metric: str) -> list[float]:
     if hits := ((record.get("examples") or {}).get("hits") or {}).get(metric):  # as earlier releases wrote them
+        from corrnet_lab.analysis.resampling import means  # a stored run must not wait for SciPy
+
         return list(means([100 * int(count) / hits["out_of"] for count in hits["counts"]]))
     return record.get("resampled", {}).get(metric, [])
 

@@ -144,6 +144,7 @@ def test_rows_that_borrow_a_winner_keep_it_on_other_data_and_rows_with_no_score_
 
     borrowing = searches("wiw_retrieval", "dataset=wiw")
     assert (len(borrowing.accounts), borrowing.wanted) == (21, {})
+    assert len(searches("dpcca_simlex").accounts) == 24
     assert searches("wiw_stats", "tune=3").wanted == {}
     assert {each.name.rpartition("/")[2] for each in searches("table4", "tune=3").wanted.values()} == {"cca", "nkcca"}
 
@@ -206,7 +207,7 @@ def test_one_command_puts_a_plug_in_on_the_leaderboard_and_refits_no_other_row(c
         (["tune=3", "model=raw"], "nothing to tune"),
         (["tune=3", *CCA, "rank_by=transfer"], "needs a validation metric"),
         (["tune=2", *CCA, "rank_by=val_nothing"], "no metric rank_by='val_nothing'"),
-        (["tune=2", *CCA, "task=cldc", "dataset=digits"], "Every trial failed. The first: CCA has no word vectors"),
+        (["tune=2", *CCA, "task=cldc", "dataset=digits"], "Every trial failed. The first: This task needs parallel"),
         (["-m", "experiment=leaderboard", "add=ncca", "columns=mfaet"], "no column 'mfaet'. Did you mean 'mfeat'"),
         (["-m", "experiment=table3,table4", "add=ncca"], "one bundled experiment"),
     ],

@@ -119,7 +119,7 @@ def test_a_shift_moves_the_whole_image_as_scipy_does(height, widths):
     columns = shifted_columns([strip.size for strip in strips], height)
     pixels = np.concatenate([strip.ravel() for strip in strips])
     for number, move in enumerate(MOVES):
-        moved = np.hstack([pixels[own[number].numpy()].reshape(height, -1) for own in columns])
+        moved = np.hstack([pixels[own[number]].reshape(height, -1) for own in columns])
         assert_same([moved], [ndimage.shift(np.hstack(strips), move, order=0, mode="nearest")])
 
 

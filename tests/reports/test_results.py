@@ -59,7 +59,7 @@ def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, 
     # Only an experiment whose own data is not public, or is one switch away, may be committed on a stand-in.
     stand_in = bool(experiment.paper_data.settings or not experiment.dataset)
     for cell in results.cells():
-        mixed = file.stem in ("leaderboard", "corrnet_plus_ablation")
+        mixed = file.stem in ("leaderboard", "unequal_budgets", "corrnet_plus_ablation")
         on_text = any(TEXT_TASKS.match(each) for each in cell.place.overrides)
         assert cell.problem is None
         assert cell.stand_in == (bool(cell.values) and on_text if mixed else stand_in)
@@ -95,8 +95,8 @@ def test_each_winner_had_the_best_validation_score_and_applies_by_its_name(bench
         assert account["ranked_by"].startswith("val_")
         scored = [trial for trial in account["trials"] if trial["score"] is not None]
         best = (min if account["ranked_by"].endswith(ERRORS) else max)(trial["score"] for trial in scored)
-        trial = next(trial for trial in scored if trial["score"] == best)
-        assert {key: value for key, value in trial.items() if "." in key} == account["winner"], name
+        tied = [trial for trial in scored if trial["score"] == best]
+        assert account["winner"] in [{key: to for key, to in trial.items() if "." in key} for trial in tied], name
         assert account["budget"] == len({trial["trial"] for trial in account["trials"]}), name
         if "sweep" in account:  # Hydra would accept a misspelt key
             given = by_key(shlex.split(account["sweep"]))

@@ -125,7 +125,7 @@ def test_the_users_translations_replace_the_gloss(cli, tmp_path):
     ("arguments", "message"),
     [
         ("task=cldc dataset=reuters", "n_train=1000 is too many for natural priors: the source language allows 112"),
-        ("task=cldc dataset=reuters model=cca", "CCA has no word vectors"),
+        ("task=cldc dataset=reuters model=split_ae", "SplitAE has no word vectors"),
         ("task=cldc dataset=reuters direction=fr_en", "There is no 'reuters/RCV2_Multilingual_Corpus/french'"),
         ("task=cldc dataset=klementiev direction=fr_en", "has no documents in 'fr'"),
         ("task=cldc dataset=europarl", "has no documents"),
