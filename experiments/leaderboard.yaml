@@ -6,7 +6,10 @@ as_recorded: true
 ranked: true
 fixed: [dataset]
 figure: fit_times
+decimals: {Wikipedia: 3}
 columns:
+  Wikipedia:
+    {metric: map, overrides: [task=class_retrieval, "dataset.split={x}", "+tuned_as=split{x}"], mean_over: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
   mfeat: {metric: r1, overrides: [task=retrieval, "dataset=mfeat_{x}"], mean_over: [fou_kar, fou_zer, fac_zer]}
   Word retrieval: {metric: r1, overrides: [task=word_retrieval]}
   SimLex: {metric: all, overrides: [task=simlex]}
