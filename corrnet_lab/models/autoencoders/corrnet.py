@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from corrnet_lab import checks
+from corrnet_lab.checks import AUTO
 from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.autoencoders.base import SharedCodeAutoencoder
@@ -30,6 +31,7 @@ class CorrNet(SharedCodeAutoencoder):
     cli_name = "corrnet"
     positional = ("n_components", "corr_weight")
 
+    learning_rate: float | str = setting(AUTO, search=(1e-4, 0.2))
     corr_weight: float = setting(
         2.0, "The paper's lambda: the weight of the correlation.", checks.number(0), search=(0.01, 100.0)
     )

@@ -38,6 +38,7 @@ class DCCA(CanonicalTowerModel):
     network: ClassVar[type[Towers]] = TraceNormTowers
 
     batch_size: int | str = setting(750)
+    learning_rate: float | str = setting(AUTO, search=(1e-4, 0.2))
     optimizer: str = setting(AUTO, valid=[AUTO, "sgd", "rmsprop", "adam", "adagrad", LBFGS])
 
     def check_params(self) -> None:
