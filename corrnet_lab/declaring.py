@@ -187,7 +187,7 @@ def _like(default: Any, annotation: Any) -> checks.Valid:
 
 def _constructor(cls: Any) -> Any:
     defaults = {name: each.default for name, each in _declarations(cls).items()}
-    usual = [name for name in defaults if name not in (cls.optional or ())]
+    usual = [name for name in defaults if name not in cls.optional]
     first = [name for name in (usual if cls.positional is None else cls.positional) if name in defaults]
     parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=defaults[name]) for name in first]
     parameters += [

@@ -16,6 +16,7 @@ REAL = (f"{PACKAGE}.declaring", f"{PACKAGE}.checks")
 KEPT = (
     "cli_name",
     "positional",
+    "optional",
     "dataset",
     "rank_by",
     "headline",

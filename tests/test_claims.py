@@ -85,7 +85,8 @@ def test_the_leaderboard_has_no_holes_and_kernel_cca_ranks_first():
     board = results("leaderboard")
     assert all(cell.values and cell.resampled is not None for cell in board.cells())
     assert (len(board.searches), {each["budget"] for each in board.searches.values()}) == (len(board.runs), {12})
-    assert min(ranks := mean_ranks(board), key=ranks.get) == "KCCA"
+    ranks = mean_ranks(board)
+    assert sorted(ranks, key=ranks.get)[:2] == ["KCCA", "CCA"]
     assert all(lead(label, "leaderboard") < 0 for label in {cell.place.column for cell in board.cells()})
 
 
