@@ -10,7 +10,7 @@ mnist_correlation:
   tasks: [mnist_correlation]
   datasets: [mnist]
   fixed: {model.n_components: 50}
-# The leaderboard's MNIST columns, with steps that the paper's rows lack. The two searches share their fits.
+# MNIST with steps that the paper's rows lack. The two searches share their fits.
 mnist_with_steps:
   tasks: [transfer_with_steps, correlation_with_steps]
   datasets: [mnist]

@@ -64,6 +64,8 @@ class Request:
         # What is offered comes first, so that all models meet it in the same order.
         ranges = benchmark.offered | declared | benchmark.offered
         space: Space = {name: each for name, each in ranges.items() if name in open_ and name not in fixed}
+        # The first trial too must keep to what is offered, or it could have more dimensions than the others.
+        fixed |= {name: to[0] for name, to in benchmark.offered.items() if name in space and open_[name] not in to}
         effort = f"model.{model.effort}" if getattr(model, "effort", None) else None
         search = Search(
             space,

@@ -13,6 +13,8 @@ from corrnet_lab import load_runs, use_plugins
 from corrnet_lab.bundled import EXPERIMENTS, RESULTS
 from corrnet_lab.cli.configs import composing
 from corrnet_lab.cli.expansion import Expansion
+from corrnet_lab.cli.preview import trials_of
+from corrnet_lab.cli.searching import Request
 from corrnet_lab.cli.tuned_rows import Searches
 from corrnet_lab.reports.reading import read_experiment
 
@@ -147,6 +149,13 @@ def test_rows_that_borrow_a_winner_keep_it_on_other_data_and_rows_with_no_score_
     assert len(searches("dpcca_simlex").accounts) == 24
     assert searches("wiw_stats", "tune=3").wanted == {}
     assert {each.name.rpartition("/")[2] for each in searches("table4", "tune=3").wanted.values()} == {"cca", "nkcca"}
+
+
+def test_no_trial_has_more_dimensions_than_its_benchmark_offers():
+    with composing():
+        request = Request.of(["task=classification", "model=cca"], 12)
+        plans = trials_of(request, request.first_trial())
+    assert {plan.config["model"]["n_components"] for plan in plans} == {10, 20, 30}
 
 
 def test_a_dry_run_counts_the_trials_and_runs_none(cli):
