@@ -60,7 +60,7 @@ def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, 
     stand_in = bool(experiment.paper_data.settings or not experiment.dataset)
     for cell in results.cells():
         mixed = file.stem in ("leaderboard", "unequal_budgets", "corrnet_plus_ablation")
-        on_text = any(TEXT_TASKS.match(each) for each in cell.place.overrides)
+        on_text = any(TEXT_TASKS.match(each) for part in cell.parts or [cell] for each in part.place.overrides)
         assert cell.problem is None
         assert cell.stand_in == (bool(cell.values) and on_text if mixed else stand_in)
     with initialize_config_dir(str(CONF), version_base="1.3"):
