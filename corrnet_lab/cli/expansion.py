@@ -13,7 +13,7 @@ from hydra.utils import get_class
 from omegaconf import DictConfig
 
 from corrnet_lab.cli.explain import explain
-from corrnet_lab.cli.planning import by_key, plan_of, workers_of
+from corrnet_lab.cli.planning import LAUNCHER_KEYS, by_key, plan_of, workers_of
 from corrnet_lab.cli.running import Workers
 from corrnet_lab.cli.searching import UNTUNED, Account, settings_in, with_settings
 from corrnet_lab.data.dataset import Splits, kind_of
@@ -25,7 +25,6 @@ from corrnet_lab.tuning.search import VALID_TRIALS
 
 # These say where and how to run, and do not change what is measured.
 NEUTRAL = ("out", "results", "device", "workers", "dry_run", "tensorboard")
-LAUNCHER_KEYS = ("hydra/launcher", "hydra.launcher.")
 
 
 class Expansion:

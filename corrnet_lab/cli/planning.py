@@ -17,6 +17,7 @@ from corrnet_lab.runs.plan import SAVED, Checksums, Plan, checksums_of
 SETTINGS = ("seed", "device", "out", "results", "workers", "dry_run", "rank_by", "checkpoint", "tensorboard", "tune")
 # The settings that name a model, with what is added to its seed: two parts of one kind must differ.
 INNER_MODELS = {"first": 0, "second": 1000}
+LAUNCHER_KEYS = ("hydra/launcher", "hydra.launcher.")
 INHERITED = ("task", "dataset", "direction", "device")
 
 

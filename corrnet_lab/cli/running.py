@@ -4,12 +4,8 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tqdm import tqdm
-
 from corrnet_lab.cli.explain import describe
-from corrnet_lab.cli.launching import launch_all
 from corrnet_lab.runs import store
-from corrnet_lab.runs.parallel import run_all
 from corrnet_lab.runs.plan import Plan
 from corrnet_lab.runs.records import Record
 
@@ -30,6 +26,12 @@ class Workers(NamedTuple):
         print(f"{len(records)} {kind} are in the store and {len(missing)} are missing.", file=sys.stderr)
         if not missing:
             return records
+        # Every command imports this module, and a single run needs none of these.
+        from tqdm import tqdm
+
+        from corrnet_lab.cli.launching import launch_all
+        from corrnet_lab.runs.parallel import run_all
+
         finished = (
             launch_all(missing, list(self.launcher)) if self.launcher else run_all(missing, self.at_once, describe)
         )

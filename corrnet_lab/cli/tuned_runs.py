@@ -1,19 +1,16 @@
 """A single run or a sweep with `tune=N`."""
 
-import logging
 from collections.abc import Sequence
 
 from hydra import compose
 from omegaconf import DictConfig
 
 from corrnet_lab.cli.configs import composing
-from corrnet_lab.cli.planning import by_key, jobs_of, plan_of, workers_of
+from corrnet_lab.cli.planning import LAUNCHER_KEYS, by_key, jobs_of, plan_of, workers_of
 from corrnet_lab.cli.running import Workers
 from corrnet_lab.cli.searching import UNTUNED, Account, Request, searched, settings_in, with_settings
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs.plan import Plan
-
-log = logging.getLogger(__name__)
 
 
 def is_searched(config: DictConfig) -> bool:
@@ -35,7 +32,7 @@ def tuned_plan(config: DictConfig, overrides: Sequence[str], workers: Workers) -
 
 def search_ahead(arguments: Sequence[str]) -> None:
     """Make the searches of all jobs of a sweep at once, under its launcher. Each job then finds its trials stored."""
-    launcher = [each for each in arguments if each.startswith(("hydra/launcher", "hydra.launcher."))]
+    launcher = [each for each in arguments if each.startswith(LAUNCHER_KEYS)]
     shared = [each for each in arguments if each.startswith(("out=", "workers="))]
     with composing():
         configs = [(compose("config", job), job) for job in jobs_of([e for e in arguments if e not in launcher], True)]

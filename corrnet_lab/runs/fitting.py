@@ -14,13 +14,12 @@ from corrnet_lab.runs import store
 from corrnet_lab.runs.environment import hardware, library_versions
 from corrnet_lab.runs.plan import Plan, build
 from corrnet_lab.runs.records import Fit, read_record, write_record
+from corrnet_lab.runs.store import ACCOUNT, MODEL
 from corrnet_lab.seeding import seeded
 from corrnet_lab.training.callbacks import TensorBoard
 from corrnet_lab.training.checkpoint import seconds_spent
 
 log = logging.getLogger(__name__)
-
-MODEL, ACCOUNT = "model.safetensors", "fit.json"
 
 
 class StoreWorkspace:

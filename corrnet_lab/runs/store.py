@@ -12,6 +12,9 @@ from corrnet_lab.runs.records import Record, read_record
 
 log = logging.getLogger(__name__)
 
+# The files of a fit.
+MODEL, ACCOUNT = "model.safetensors", "fit.json"
+
 
 def run_folder(plan: Plan) -> Path:
     return plan.out / plan.run_name
@@ -22,7 +25,7 @@ def fit_folder(plan: Plan) -> Path:
 
 
 def has_fit(plan: Plan) -> bool:
-    return all((fit_folder(plan) / name).exists() for name in ("fit.json", "model.safetensors"))
+    return all((fit_folder(plan) / name).exists() for name in (ACCOUNT, MODEL))
 
 
 def record_path(plan: Plan) -> Path:
