@@ -31,6 +31,7 @@ from corrnet_lab.training.hardware import choose_device
 from corrnet_lab.training.layers import calibrate
 from corrnet_lab.training.loop import Schedule, train
 from corrnet_lab.training.network import Network, arrays_of, load_arrays, n_weights
+from corrnet_lab.training.thin import is_thin, skipping_zeros
 from corrnet_lab.training.watching import Watch
 
 FULL_BATCH = "full"
@@ -135,6 +136,7 @@ class NeuralModel(Seeded):
             scaling.moments_of(view) if wanted else None
             for view, wanted in zip(parts, recipe["standardize"], strict=True)
         ]
+        recipe["thin"] = [is_thin(view) and not scaled for view, scaled in zip(data.views, self.moments_, strict=True)]
         # The training pools come last, since a model may note their size in its recipe.
         watch = Watch(self._pools(data.validation, device) if data.validation else [], data.patience, data.callbacks)
         pools, seed = self._pools(data, device), data.seed or 0
@@ -146,6 +148,7 @@ class NeuralModel(Seeded):
             stages, generator = self._build(), torch.Generator().manual_seed(seed % 2**64)
             for network in stages:
                 network.initialize(generator)
+                network.thin = recipe["thin"]
             self._prepare(stages[0], data)
             for network in stages:
                 network.to(device)
@@ -229,9 +232,13 @@ class NeuralModel(Seeded):
     def _network_encoder(self, view: int) -> Encoder:
         network = self._trained_network()
         width = max(max(weight.shape, default=1) for weight in network.parameters())
+        thin = self.recipe_.get("thin", [])[view : view + 1]
+        for weight in network.parameters() if any(thin) else ():
+            weight.data = weight.t().contiguous().t() if weight.ndim == 2 else weight  # turned once, not for each block
 
         def encode(rows: np.ndarray) -> np.ndarray:
-            return network.encode(self._network_input(rows, view, network), view).cpu().numpy()
+            with skipping_zeros([inputs := self._network_input(rows, view, network)], thin):
+                return network.encode(inputs, view).cpu().numpy()
 
         return lambda rows: map_rows(encode, rows, width=width)
 

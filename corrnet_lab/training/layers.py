@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from corrnet_lab.training.batches import Pool
 from corrnet_lab.training.network import Network, tensors_in
+from corrnet_lab.training.thin import skipping_zeros
 
 VARIANCE_EPSILON = 1e-5
 CALIBRATION_ROWS, CALIBRATION_ENTRIES = 10_000, 2**27
@@ -73,7 +74,8 @@ def calibrate(network: Network, pool: Pool) -> None:
     for module in modes:  # a user's dropout must act as it will after training
         module.training &= isinstance(module, Normalize)
     for rows in order.tensor_split(-(-len(order) // calibration_rows(len(order), width, pool.batch_size))):
-        network.pass_through(pool.take(rows))
+        with skipping_zeros(batch := pool.take(rows), network.thin):
+            network.pass_through(batch)
         found.append([torch.stack([layer.mean, layer.variance]) for layer in layers])
     for module, mode in modes.items():
         module.training = mode

@@ -25,6 +25,8 @@ class Network(nn.Module, ABC):
     traceable: bool = True
     # Whether it runs a user's code, which is first tried for what a replay would get wrong.
     foreign: bool = False
+    # For each view, whether it is mostly zeros as the network gets it.
+    thin: Sequence[bool] = ()
     # Whether the learning rate falls in a straight line to 0 over the fit.
     anneals: ClassVar[bool] = False
     # Each update also takes this share of a weight, times the learning rate (Loshchilov and Hutter's decoupled decay).

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from corrnet_lab.training.network import Batch, Network
 from corrnet_lab.training.optimizers import OPTIMIZERS
+from corrnet_lab.training.thin import skipping_zeros
 
 LBFGS = "lbfgs"
 LBFGS_ITERATIONS = 20
@@ -30,9 +31,10 @@ class Step(nn.Module):
 
     @torch.enable_grad()
     def forward(self, batch: Batch) -> None:
-        if self.searches:
-            self._search(batch)
-            return
+        with skipping_zeros(batch, self.network.thin):
+            (self._search if self.searches else self._descend)(batch)
+
+    def _descend(self, batch: Batch) -> None:
         weights: list[Tensor] = [weight for weight in self.network.parameters() if weight.requires_grad]
         for loss in self.network.losses(batch):
             gradients = torch.autograd.grad(loss, weights, allow_unused=True)

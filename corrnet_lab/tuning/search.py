@@ -14,7 +14,6 @@ MAX_TRIALS = 10_000
 VALID_TRIALS = checks.integer(1, maximum=MAX_TRIALS)
 # Each trial first gets one part in so many of the effort, and one trial in so many then gets all of it.
 SCREENING = 4
-MIN_EFFORT = 2
 
 type Settings = dict[str, Any]
 
@@ -77,7 +76,7 @@ class Search:
     def _shortened(self, settings: Settings, effort: Any) -> Settings | None:
         if not (self.effort and isinstance(full := settings.get(self.effort, effort), int)):
             return None
-        less = max(MIN_EFFORT, math.ceil(full / SCREENING))
+        less = math.ceil(full / SCREENING)
         return settings | {self.effort: less} if less < full else None
 
     def _merit(self, fit: Scored) -> float:

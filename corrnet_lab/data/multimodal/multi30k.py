@@ -39,6 +39,7 @@ class Multi30k(WithCues, WithImages, WithVectors):
 
     cli_name = "multi30k"
     gives: ClassVar[type[Data]] = Matching
+    optional = ("stems", "lengths", "max_words")
 
     language: str = setting("de", valid=["de", "fr"])
     image_size: int = setting(300)
@@ -52,6 +53,9 @@ class Multi30k(WithCues, WithImages, WithVectors):
     network: str = setting(NETWORK, "The timm model for a folder of pictures.")
     pairings: int = setting(
         1, "In task 2, with how many descriptions in the other language each one trains.", checks.integer(1, maximum=5)
+    )
+    max_words: int | None = setting(
+        None, 'With text="tokens", the size of each language\'s vocabulary.', checks.integer(2, None)
     )
 
     def __post_init__(self) -> None:
@@ -88,7 +92,7 @@ class Multi30k(WithCues, WithImages, WithVectors):
             for language in texts["train"]
         ]
         held_out = [[self._pairs([language[n] for language in texts[split]]) for n in rounds] for split in SPLITS[1:]]
-        views: list[Any] = [corpus.frequent(min_count=MIN_WORD_COUNT) for corpus in train]
+        views: list[Any] = [corpus.frequent(self.max_words, MIN_WORD_COUNT) for corpus in train]
         if self.text == "vectors":
             vectors = [self._vectors(view, train[view], chain.from_iterable(held_out)) for view in (0, 1)]
 

@@ -50,6 +50,11 @@ class _LossTowers(Towers):
     def counters(self) -> list[dict[str, Any]]:
         return [*super().counters(), numbers_in(self.model)]
 
+    def pass_through(self, batch: Any) -> None:
+        """The loss stores nothing, and may compare every row with every other."""
+        for tower, rows in zip(self.towers, batch, strict=True):
+            tower(rows)
+
     def objective(self, outputs: list[Tensor], batch: Any) -> Tensor:
         vars(self.model).update(self.loss_weights.items())
         try:

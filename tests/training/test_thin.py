@@ -1,0 +1,37 @@
+"""A first layer that skips zeros, against torch's dense product."""
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from torch.nn import functional
+
+from corrnet_lab import CorrAE, CorrNet, InfoNCE
+from corrnet_lab.training.thin import MIN_UNITS, skipping_zeros
+
+
+@given(st.integers(1, 5), st.integers(1, 9), st.sampled_from([0, 0.2, 1]), st.booleans())
+def test_the_product_and_its_gradients_are_the_dense_ones(n_rows, n_columns, share, with_bias):
+    random = torch.Generator().manual_seed(0)
+    rows = torch.randn(n_rows, n_columns, generator=random) * (torch.rand(n_rows, n_columns, generator=random) < share)
+    shapes = [(MIN_UNITS, n_columns), (MIN_UNITS,)][: 1 + with_bias]
+    weights = [torch.randn(shape, generator=random, requires_grad=True) for shape in shapes]
+    with skipping_zeros([None, rows], [True, True]):
+        found = functional.linear(rows, *weights)
+    expected, upstream = functional.linear(rows, *weights), torch.randn(n_rows, MIN_UNITS, generator=random)
+    assert found.grad_fn.name() != expected.grad_fn.name()
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(each, weights, upstream) for each in (found, expected)))
+
+
+@pytest.mark.parametrize("model", [InfoNCE(4, hidden=[100]), CorrAE(4, hidden=[100]), CorrNet(100)], ids=repr)
+def test_a_thin_view_gives_the_fit_of_its_dense_form(model):
+    bags = sparse.random_array((60, 1000), density=0.02, format="csr", rng=0).ceil()
+    other = np.random.default_rng(0).random((60, 5))
+    model.set_params(epochs=2, optimizer="sgd", device="cpu", random_state=0)
+    expected = model.fit_transform([bags.toarray(), other])
+    found = model.fit_transform([bags, other])
+    assert model.recipe_["thin"] == [True, False]
+    np.testing.assert_allclose(found, expected, atol=1e-4)
