@@ -10,7 +10,18 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.runs.environment import hardware
 
 # Each job is the module of its name, imported only when it runs.
-JOBS = ["mnist", "bag_step", "solvers", "deep_epochs", "commands", "survey", "bag_epoch", "own_files", "calibration"]
+JOBS = [
+    "mnist",
+    "bag_step",
+    "solvers",
+    "deep_epochs",
+    "commands",
+    "survey",
+    "bag_epoch",
+    "own_files",
+    "omics",
+    "calibration",
+]
 
 
 def main() -> None:

@@ -9,9 +9,9 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy import stats
 
-from benchmarks.draws import FURTHER, PLANTED, UNRELATED, Kind, draw
+from benchmarks.draws import CONFOUNDED, FURTHER, PLANTED, UNRELATED, Kind, draw
 from benchmarks.measure import show
-from corrnet_lab import CCA, KCCA, CorrNet, association_test, cross_validate
+from corrnet_lab import CCA, KCCA, Auto, CorrNet, association_test, cross_validate
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.stages import LEVEL
 
@@ -19,9 +19,10 @@ MODELS: dict[str, Any] = {
     "CCA": CCA(),
     "KCCA": KCCA(),
     "CorrNet": CorrNet(epochs=30, learning_rate=0.03, random_state=0),
+    "Auto": Auto(random_state=0),
 }
 # For each model, its share of --draws.
-SHARES = {"CCA": 1, "KCCA": 1, "CorrNet": 1 / 10}
+SHARES = {"CCA": 1, "KCCA": 1, "CorrNet": 1 / 10, "Auto": 1 / 10}
 PLANTED_SHARE = 1 / 4
 # The overall test needs no fit, so it can afford the draws that tell 1% from 1.5%.
 MORE_DRAWS = 5
@@ -48,7 +49,11 @@ def bound(n_draws: int, n_kinds: int) -> int:
 
 def report(options: Namespace) -> None:
     faults = []
-    for title, kinds, models in (("Unrelated views", UNRELATED, MODELS), ("Further unrelated views", FURTHER, ["CCA"])):
+    for title, kinds, models in (
+        ("Unrelated views", UNRELATED, MODELS),
+        ("Further unrelated views", FURTHER, ["CCA"]),
+        ("Views that share only a condition", CONFOUNDED, ["CCA", "Auto"]),
+    ):
         counts, draws = _counts(kinds, models, options.draws)
         rates = {test: sum(own[test] for own in counts.values()) / len(kinds) / draws[test] for test in draws}
         bounds = {test: bound(draws[test], len(kinds)) for test in draws}

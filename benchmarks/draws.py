@@ -26,7 +26,7 @@ Kind = Callable[[Generator], Draw]
 
 def draw(name: str, number: int) -> Draw:
     """The seed is the kind's name and the draw's number, so none is picked."""
-    return (UNRELATED | FURTHER | PLANTED)[name](np.random.default_rng([crc32(name.encode()), number]))
+    return (UNRELATED | FURTHER | CONFOUNDED | PLANTED)[name](np.random.default_rng([crc32(name.encode()), number]))
 
 
 def gaussian(random: Generator, rows: int, columns: int) -> np.ndarray:
@@ -98,8 +98,8 @@ def with_gaps(kind: Kind) -> Kind:
     """Three rows in ten lack about 80% of their values, in both views."""
 
     def drawn(random: Generator) -> Draw:
-        views, poor = kind(random).views, random.random((ROWS, 1)) < 0.3
-        return Draw([np.where(poor & (random.random(own.shape) < 0.8), np.nan, own) for own in views], {})
+        (views, stated), poor = kind(random), random.random((ROWS, 1)) < 0.3
+        return Draw([np.where(poor & (random.random(own.shape) < 0.8), np.nan, own) for own in views], stated)
 
     return drawn
 
@@ -138,6 +138,21 @@ def grouped(
             for width in columns
         ]
         return Draw(views, {"groups": groups} if stated else {})
+
+    return drawn
+
+
+def confounded(kind: Kind, n_batches: int = 0, with_age: bool = False, in_turn: bool = False) -> Kind:
+    """Both views also follow a condition: a numbered batch, an age, or both. Batches may come `in_turn`."""
+
+    def drawn(random: Generator) -> Draw:
+        views, stated = kind(random)
+        n_rows = len(views[0])
+        batch = np.arange(n_rows) * n_batches // n_rows
+        batch, age = batch if in_turn else random.permutation(batch), gaussian(random, n_rows, 1)
+        causes = np.hstack([batch[:, None] == np.arange(n_batches), with_age * age])
+        shifted = [view + 2 * causes @ gaussian(random, n_batches + 1, view.shape[1]) for view in views]
+        return Draw(shifted, stated | {"condition": np.column_stack([batch] * bool(n_batches) + [age] * with_age)})
 
     return drawn
 
@@ -215,6 +230,16 @@ FURTHER: dict[str, Kind] = {
     "Series with shared outages": with_outages,
     "Panel sorted by date, not stated": panel,
     "Visits with a shared trend": visits,
+}
+CONFOUNDED: dict[str, Kind] = {
+    "Four batches": confounded(apart(correlated), 4),
+    "Twenty batches": confounded(apart(gaussian), 20),
+    "Batches in turn": confounded(apart(gaussian), 5, in_turn=True),
+    "Age, with heavy tails": confounded(UNRELATED["Heavy-tailed"], with_age=True),
+    "Age and batch, more columns than rows": confounded(apart(gaussian, WIDE, 40), 3, with_age=True),
+    "Batches and groups": confounded(grouped(EVEN_GROUPS), 4, in_turn=True),
+    "Batches and shared gaps": with_gaps(confounded(apart(gaussian), 4)),
+    "Age in AR(0.9)": confounded(apart(autoregressive(0.9)), with_age=True),
 }
 PLANTED: dict[str, Kind] = {
     "Weak factor": planted(apart(gaussian), 1.2),

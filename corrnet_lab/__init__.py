@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from corrnet_lab.analysis.adaptation import adapt as adapt
     from corrnet_lab.analysis.cross_validation import cross_validate as cross_validate
+    from corrnet_lab.analysis.interpretation import interpret as interpret
+    from corrnet_lab.analysis.labels import predict_labels as predict_labels
+    from corrnet_lab.analysis.partners import nearest_partners as nearest_partners
     from corrnet_lab.analysis.tuning import tune as tune
     from corrnet_lab.conformance.checking import check_model as check_model
     from corrnet_lab.data.dataset import Dataset as Dataset
@@ -25,8 +28,10 @@ if TYPE_CHECKING:
     from corrnet_lab.models.base import MultiViewModel as MultiViewModel
     from corrnet_lab.models.deep_cca.two_tower import TwoTowerModel as TwoTowerModel
     from corrnet_lab.models.loading import load as load
+    from corrnet_lab.models.preparing.prepared import Prepared as Prepared
     from corrnet_lab.models.views import Views as Views
     from corrnet_lab.plugins import use_plugins as use_plugins
+    from corrnet_lab.reports.html.writing import write_report as write_report
     from corrnet_lab.runs.listing import load_runs as load_runs
     from corrnet_lab.runs.listing import outdated_folders as outdated_folders
     from corrnet_lab.tasks.base import Task as Task

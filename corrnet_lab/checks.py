@@ -69,6 +69,10 @@ def list_of(entries: Valid, kind: str, *also: Any) -> Valid:
     return Valid(kind, lambda value: isinstance(value, list | tuple) and all(map(entries.allows, value)), also)
 
 
+def either(first: Valid, second: Valid) -> Valid:
+    return Valid(f"{first} or {second}", lambda value: first.allows(value) or second.allows(value))
+
+
 def one_or_each(*choices: Any) -> Valid:
     return _OneOrEach(None, list_of(one_of(*choices), "").test, choices)
 

@@ -15,7 +15,7 @@ from corrnet_lab.source_code import PACKAGE, tree_of
 
 # For each kind, the class that all derive from, and the folders that hold the built-in ones.
 KINDS = {
-    "model": (f"{PACKAGE}.models.base.MultiViewModel", ["models"]),
+    "model": (f"{PACKAGE}.models.base.MultiViewModel", ["models", "analysis"]),
     "dataset": (f"{PACKAGE}.data.dataset.Dataset", ["data", "analysis"]),
     "task": (f"{PACKAGE}.tasks.base.Task", ["tasks"]),
 }

@@ -9,7 +9,7 @@ from samples import ALL_MODELS, UNUSUAL, WORD_MODELS, in_unit_interval, paired, 
 from texts import parallel, word_model_outputs
 from unusual import example, unusual_outputs
 
-from corrnet_lab import CorrNet
+from corrnet_lab import CCA, CorrNet, Prepared
 from corrnet_lab.models.saving import MODEL_FORMAT_VERSION
 
 
@@ -38,10 +38,17 @@ def rotated_with_outputs():
     return model, outputs | dict(zip(["code_x", "code_y"], model.transform([outputs["x"], outputs["y"]]), strict=True))
 
 
+def prepared_with_outputs():
+    (x, y), batch = paired(50), np.arange(50) % 3
+    model = Prepared(CCA(2), [True, False], 4).fit([counts := np.exp(x).round(), y], batch)
+    names = ["x", "y", "batch", "code_x", "code_y"]
+    return model, dict(zip(names, [counts, y, batch, *model.transform([counts, y], batch)], strict=True))
+
+
 if __name__ == "__main__":
     folder = Path(__file__).parent / "fixtures" / f"v{MODEL_FORMAT_VERSION}"
     makers = {model_class.__name__: partial(fit_with_outputs, model_class) for model_class in ALL_MODELS}
-    for name, make in (makers | {"CorrNet.rotated": rotated_with_outputs}).items():
+    for name, make in (makers | {"CorrNet.rotated": rotated_with_outputs, "Prepared": prepared_with_outputs}).items():
         if not (path := folder / f"{name}.safetensors").exists():
             model, outputs = make()
             model.save(path)

@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from corrnet_lab.cli.planning import by_key
@@ -30,13 +31,26 @@ def test_the_text_example_runs(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out == "['hund']\n"
 
 
-def test_the_guide_to_your_own_data_runs(cli):
-    exec(blocks("docs/your-data.md", "python")[0], {})
-    embed, apply = (shlex.split(line)[2:] for line in blocks("docs/your-data.md", "bash")[0].splitlines())
+def test_the_tutorial_finds_what_it_planted_and_python_agrees(cli):
+    making, analysing = blocks("docs/tutorial.md", "python")
+    exec(making, names := {})
+    embed, apply = (shlex.split(block)[2:] for block in blocks("docs/tutorial.md", "bash"))
     folder = Path(cli(*embed)[1].rpartition("Run folder: ")[2].strip())
-    assert "components correlate across the views beyond chance" in (folder / "report.html").read_text()
+    page = " ".join((folder / "report.html").read_text().split())
+    assert re.search(r"<strong>1 of \d+ components correlate.*? 1 is stable.*View 1 is treated as counts", page)
+    for name, count in (("gene", 10), ("lipid", 3)):
+        loadings = pd.read_csv(folder / f"loadings_{name}s.csv", index_col=0)["loading_1"]
+        assert set(loadings.abs().nlargest(count).index) == {f"{name}{number}" for number in range(count)}
+    assert {"circle", "heat_map", "loadings"} < {path.stem for path in folder.glob("figures/*.pdf")}
+    assert "The linear effect of batch was removed" in (folder / "methods.txt").read_text()
+
     assert cli(*(word.replace("FOLDER", str(folder)) for word in apply))[0] == 0
-    assert len(next(Path().glob("outputs/apply*/embedding_new.csv")).read_text().splitlines()) == 51
+    labels = pd.read_csv(next(Path().glob("outputs/apply*/labels.csv")), index_col=0)["label"]
+    assert sum(labels == names["samples"]["diagnosis"][:10]) >= 7
+
+    exec(analysing, names)
+    assert names["predicted"]["label"].tolist() == labels.tolist()
+    assert Path("analysis/methods.txt").read_text() == (folder / "methods.txt").read_text()
 
 
 def test_the_statistics_example_runs(capsys):

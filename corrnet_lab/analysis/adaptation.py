@@ -41,15 +41,20 @@ def adapt(model: Any, views: Any, groups: Any = None, *, impute: str | None = No
     return clone(model).set_params(**chosen_settings(model, sample))
 
 
-def study_for(model: Any, views: Any, groups: Any = None, **stated: Any) -> Study:
-    """A third view that only guides the training is not compared with the others."""
-    check_list(views := as_list(views), model.n_fit_views or 2, model.n_fit_views)
-    condition = views[2] if model.removes_condition else None
-    return study_of(views, groups, n_compared=model.n_encoded and 2, condition=condition, **stated)
+def study_for(model: Any, views: Any, groups: Any = None, condition: Any = None, **stated: Any) -> Study:
+    """A third view that only guides the training is not compared with the others, and nor is the `condition`."""
+    views = as_list(views)
+    is_listed = condition is not None and isinstance(views, list) and views[-1] is condition
+    check_list(views[:-1] if is_listed and not model.takes_third else views, model.n_fit_views or 2, model.n_fit_views)
+    condition = views[2] if model.removes_condition else condition
+    stated["guess_counts"] = model.chooses_itself
+    return study_of(views, groups, n_compared=-1 if is_listed else model.n_encoded and 2, condition=condition, **stated)
 
 
 def chosen_settings(model: Any, sample: Sample, names: Collection[str] | None = None) -> dict[str, Any]:
     """Values for the settings that `model` leaves unset or, of `names`, at their defaults."""
+    if model.chooses_itself:
+        return model.settings_for(sample)
     if parts := model.parts:
         inner = {key: chosen_settings(part, sample.seen_by(part), names) for key, part in parts.items()}
         return {f"{key}__{name}": value for key, settings in inner.items() for name, value in settings.items()}
@@ -62,7 +67,7 @@ def chosen_settings(model: Any, sample: Sample, names: Collection[str] | None = 
 
 def chosen_sizes(model: Any, sample: Sample, names: Collection[str] | None) -> dict[str, Any]:
     """Those of `chosen_settings` that take no fit."""
-    free = _free(model, names)
+    free = [] if model.chooses_itself else _free(model, names)
     return {name: value for name, value in _sizes(model, sample).items() if name in free}
 
 

@@ -1,6 +1,5 @@
 """Any model's codes as canonical components, which are ordered and count each direction once."""
 
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from corrnet_lab.models.projection import AUTO_COMPONENTS
 from corrnet_lab.models.scaling import moments_of, standardize
 from corrnet_lab.numerics.blocks import dense, limited
 from corrnet_lab.numerics.canonical import solve_shared
-from corrnet_lab.numerics.columns import reciprocal, standardized, unit_correlations
+from corrnet_lab.numerics.columns import reciprocal, standardized
 
 TRAINING_ROWS = 50_000
 
@@ -23,11 +22,6 @@ def codes_of(model: MultiViewModel, views: list[Any]) -> list[np.ndarray]:
 def is_ordered(model: MultiViewModel) -> bool:
     """Whether its codes are canonical components already, or have no second view that could order them."""
     return model.ordered or model.n_encoded == 1
-
-
-def mean_correlations(codes: list[np.ndarray]) -> np.ndarray:
-    """Per column, over all pairs of views."""
-    return np.mean([unit_correlations(*pair) for pair in combinations(codes, 2)], axis=0)
 
 
 class Components:

@@ -1,10 +1,11 @@
 """Grading a model on held-out rows, and testing what it finds."""
 
+import copy
 import logging
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,19 +14,24 @@ from sklearn.base import clone
 
 from corrnet_lab import checks
 from corrnet_lab.analysis.adaptation import ADAPTED, chosen_sizes, low_rank_allowed, study_for
-from corrnet_lab.analysis.components import Components, mean_correlations
+from corrnet_lab.analysis.components import Components
 from corrnet_lab.analysis.held_out import Fold, held_out_folds, held_out_rows, landmarks_of, staged_tests
+from corrnet_lab.analysis.labels import classifier_of
 from corrnet_lab.analysis.progress import Progress
 from corrnet_lab.analysis.sample import Sample, sample_of
 from corrnet_lab.checks import AUTO
+from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.association import association_of
 from corrnet_lab.inference.design import Design, design_of
 from corrnet_lab.inference.repeats import row_hashes
 from corrnet_lab.inference.stages import LEVEL, combined
-from corrnet_lab.inference.study import Study
+from corrnet_lab.inference.study import Study, confounds_in, counts_in
 from corrnet_lab.models.base import MultiViewModel, require_model
-from corrnet_lab.numerics.columns import effective_dimension, standardized
+from corrnet_lab.models.preparing.preparation import preparation_notes
+from corrnet_lab.models.preparing.prepared import Prepared
+from corrnet_lab.models.views import as_list, check_list
+from corrnet_lab.numerics.columns import effective_dimension, mean_correlations, standardized
 from corrnet_lab.tuning.search import MAX_TRIALS
 
 log = logging.getLogger(__name__)
@@ -33,12 +39,24 @@ log = logging.getLogger(__name__)
 MAX_CLASSES = 100
 
 
+class Basis(NamedTuple):
+    """The last fit's `unfitted` model and the `fitted` one, and the prepared `sample` in the order of the `design`."""
+
+    unfitted: Any
+    fitted: Any
+    sample: Sample
+    design: Design
+    classes: np.ndarray | None
+    condition: Any
+
+
 @dataclass(frozen=True, repr=False)
 class CrossValidation:
     """What `cross_validate` found.
 
     Attributes:
-        model: The fit on all rows. The columns of its codes are the components.
+        model: The fit on all rows. The columns of its codes are the components. With counts or a condition, it is
+            `Prepared`.
         settings: Those that were chosen from the data for it.
         metrics: The figures of `task=embed`, by name.
         correlations, p_values: For each component, on held-out rows. They are empty for a model of one view.
@@ -48,6 +66,8 @@ class CrossValidation:
         curve: Pairs of a number of training rows and the summed held-out correlation that so many give.
         notes: How the rows were treated.
         seconds: What fitting `model` took.
+        basis: What `interpret` needs.
+        fold_settings: Those that each fold chose.
     """
 
     model: Any
@@ -61,6 +81,8 @@ class CrossValidation:
     curve: list[list[float]]
     notes: list[str]
     seconds: float
+    basis: Basis
+    fold_settings: list[dict[str, Any]]
 
     @property
     def n_significant(self) -> int:
@@ -79,6 +101,8 @@ def cross_validate(
     labels: Any = None,
     time: Any = None,
     serial: bool | str = AUTO,
+    condition: Any = None,
+    counts: Any = None,
     impute: str | None = None,
     adapt: bool | list[str] = True,
     tune: int | None = None,
@@ -91,6 +115,9 @@ def cross_validate(
     Args:
         groups, time, serial: How the rows depend on each other, as for `association_test`.
         labels: For each row, its class. Every fold has its share of each. The model never sees them.
+        condition: Confounds: a table or a column of numbers or categories. Each fit removes their effect from the
+            views, by a regression on its own training rows. PCCA and its relatives take it as their third view.
+        counts: Whether the views are raw counts, for all or for each, as in `Prepared`. Without it, `Auto` tries that.
         adapt: Whether each fit chooses the model's unset settings from its own training rows, as `adapt` does. A list
             names the settings to choose, if they are at their defaults.
         tune: The trials of a search that each fit then makes in its own training rows, as `tune` does.
@@ -106,10 +133,15 @@ def cross_validate(
     if keep:
         checks.subset(list(model.get_params(deep=False))).require("keep", keep)
     adapted: Collection[str] | None = None if adapt is True else adapt or []
-    study = study_for(model, views, groups, labels=labels, time=time, serial=serial)
-    _check_size(model, sample_of(views, Design(rows := np.arange(study.n_rows), groups=rows), impute), adapted)
+    if tune and model.chooses_itself:
+        raise CorrNetLabError(f"{type(model).__name__} makes its own search. To use tune, name another model.")
+    views, condition = _with_condition(model, as_list(views), condition)
+    study = study_for(model, views, groups, condition, labels=labels, time=time, serial=serial, counts=counts)
+    removed, counts = None if model.takes_third else condition, counts_in(views, counts, len(study.matrices))
+    unordered = Design(rows := np.arange(study.n_rows), groups=rows)
+    _check_size(model, sample_of(views, unordered, impute, removed, counts), adapted)
     design = design_of(study)
-    sample, classes = sample_of(views, design, impute), _classes(study, design)
+    sample, classes = sample_of(views, design, impute, removed, counts), _classes(study, design)
     held = held_out_rows(sample, classes)
     for note in design.notes:
         log.info("%s", note)
@@ -120,8 +152,12 @@ def cross_validate(
     with low_rank_allowed():
         folds = held_out_folds(progress, sample, held, classes, bool(learning_curve))
         overall = association_of(study, design).p_value
-        stages = staged_tests(progress, sample, held, folds[-1], design, study.condition) if _are_paired(folds) else []
+        stages, are_linear = list[np.ndarray](), False
+        if _are_paired(folds):
+            stages, are_linear = staged_tests(progress, sample, held, folds[-1], design, study.condition)
         log.info("Fitting %s on all %s paired rows.", type(model).__name__, f"{sample.n_rows:,}")
+        counts = folds[0].counts if len(folds) == 1 else progress.counts("all", sample)
+        sample = sample.prepared(preparation := sample.preparation(counts))
         settings = folds[0].settings if len(folds) == 1 else progress.settings("all", sample)
         fitted, seconds = progress.final(sample, settings)
     final = Components(fitted, sample)
@@ -129,7 +165,8 @@ def cross_validate(
     # A fold has fewer rows, and so may have fewer components.
     size = min(table.shape[1] for table in [landmarks[0], *(fold.components[0] for fold in folds)])
     p_values = combined(stages, size) if stages else np.empty(0)
-    if design.in_order or design.strata is not None or study.condition is not None:
+    is_removed = study.condition is None or (removed is not None and are_linear and _folds_remove(study, design, held))
+    if design.in_order or design.strata is not None or not is_removed:
         p_values = p_values.clip(min=overall)  # a fold is too short to show how its rows depend on each other
     components = [_aligned(fold, landmarks, size, int(np.sum(p_values <= LEVEL))) for fold in folds]
     correlations = training = np.empty(0)
@@ -138,8 +175,13 @@ def cross_validate(
         training = mean_correlations(final.of(sample.rows(final.rows), final.training_codes))[:size]
     n_train = sample.n_rows - np.mean(list(map(len, held)))
     curve = _pooled([{point[0]: point[1] for point in fold.curve} for fold in folds], folds)
+    embedding = final.embedding_model()
+    chosen_notes = preparation_notes(preparation) + ([fitted.summary()] if fitted.chooses_itself else [])
+    for note in chosen_notes:
+        log.info("%s", note)
+    embedding.classifier_ = None if classes is None else classifier_of(embedding, sample, classes)
     return CrossValidation(
-        final.embedding_model(),
+        Prepared.of(embedding, preparation) if preparation else embedding,
         settings,
         {"overall_p_value": overall} | _metrics(correlations, p_values, folds, final, classes),
         correlations,
@@ -148,14 +190,36 @@ def cross_validate(
         [design.rows[fold.rows] for fold in folds],
         [np.vstack(parts) for parts in zip(*components, strict=True)],
         [[round(share * n_train), value] for share, value in curve.items()],
-        design.notes,
+        [*design.notes, *chosen_notes],
         seconds,
+        Basis(clone(model).set_params(**settings), embedding, sample, design, classes, study.condition),
+        [fold.settings for fold in folds],
     )
+
+
+def _with_condition(model: Any, views: Any, condition: Any) -> tuple[Any, Any]:
+    """The views that `model` is to get, and the condition, which may be their last entry."""
+    if isinstance(views, PairedViews) and views.settings.condition:
+        if condition is not None:
+            raise CorrNetLabError("These views were read with a condition. Give only one.")
+        return views, views[-1]
+    if condition is not None and model.takes_third:
+        check_list(views, 2, 2)
+        views = copy.copy(views) if isinstance(views, list) else list(views)
+        views.append(condition := confounds_in(views, condition))
+    return views, condition
 
 
 def _check_size(model: Any, sample: Sample, adapted: Collection[str] | None) -> None:
     """The last fit is the largest, and would otherwise be refused after all the folds."""
+    if any(counts := [stated is True for stated in sample.counts]):
+        sample = sample.prepared(sample.preparation(counts))
     sample.check_size(clone(model).set_params(**chosen_sizes(model, sample, adapted)))
+
+
+def _folds_remove(study: Study, design: Design, folds: list[np.ndarray]) -> bool:
+    """Whether each fold has the groups to remove all of the condition's linear effect by itself."""
+    return 2 * np.shape(study.condition)[1] <= min(len(np.unique(design.groups[rows])) for rows in folds)
 
 
 def _are_paired(folds: list[Fold]) -> bool:
@@ -175,7 +239,13 @@ def _classes(study: Study, design: Design) -> np.ndarray | None:
 
 def _identity(sample: Sample, study: Study, folds: list[np.ndarray]) -> bytes:
     matrices = [*study.matrices, *[study.condition] * (study.condition is not None)]
-    sizes = [[len(groups) for _, groups in sample.unpaired or []], sample.impute, sample.max_words, sample.series]
+    sizes: list[Any] = [
+        [len(groups) for _, groups in sample.unpaired or []],
+        sample.impute,
+        sample.max_words,
+        sample.series,
+    ]
+    sizes += [sample.counts, sample.max_columns, sample.condition is None]
     sizes += [list(view.columns) for view in sample.views if isinstance(view, pd.DataFrame)]
     labels = [] if study.labels is None else [pd.util.hash_array(study.labels)]
     return b"".join([*map(np.ndarray.tobytes, [*map(row_hashes, matrices), *labels, *folds]), repr(sizes).encode()])

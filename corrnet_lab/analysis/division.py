@@ -9,7 +9,8 @@ from corrnet_lab.data.dataset import Split
 from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.design import design_of
-from corrnet_lab.inference.study import study_of
+from corrnet_lab.inference.study import counts_in, study_of
+from corrnet_lab.models.preparing.preparation import preparation_notes
 
 
 class Division(NamedTuple):
@@ -20,18 +21,23 @@ class Division(NamedTuple):
     notes: list[str]
 
 
-def divided(views: PairedViews) -> Division:
-    """The last of the folds of `task=embed` tests, and the one before it validates. No seed has a say."""
+def divided(views: PairedViews, as_third_view: bool = False) -> Division:
+    """The last of the folds of `task=embed` tests, and the one before it validates. No seed has a say.
+
+    The training rows decide how counts are scaled and how a condition is removed, unless that serves `as_third_view`.
+    """
     condition = views[-1] if views.settings.condition else None
-    study = study_of(views, n_compared=None if condition is None else 2, condition=condition)
-    sample = sample_of(views, design := design_of(study), None)
+    study = study_of(views, n_compared=None if condition is None else -1, condition=condition)
+    sample = sample_of(views, design := design_of(study), None, None if as_third_view else condition)
     labels = None if study.labels is None else study.labels[design.rows]
     if len(folds := sample.folds(labels)) < 3:
         raise CorrNetLabError(
             f"The {sample.n_rows} paired rows cannot be divided into training, validation and test rows. "
             "Give more rows or more groups, or use task=embed."
         )
-    training = sample.without(held := np.concatenate(folds[-2:]))
+    counts = [stated is True for stated in counts_in(views, None, len(sample.views))]
+    preparation = sample.without(held := np.concatenate(folds[-2:])).preparation(counts)
+    training = (sample := sample.prepared(preparation)).without(held)
     grouped = len(np.unique(sample.groups)) < sample.n_rows
 
     def held_out(rows: np.ndarray) -> Split:
@@ -46,4 +52,6 @@ def divided(views: PairedViews) -> Division:
         np.empty(0) if labels is None else labels[~np.isin(sample.groups, sample.groups[held])],
     )
     sizes = f"{training.n_rows:,} rows train, {len(folds[-2]):,} validate and {len(folds[-1]):,} test."
-    return Division([train, *map(held_out, folds[-2:])], training, [*design.notes, sizes])
+    return Division(
+        [train, *map(held_out, folds[-2:])], training, [*design.notes, *preparation_notes(preparation), sizes]
+    )

@@ -20,8 +20,11 @@ class FileData(Splits):
 
     holds = "your own files"
 
-    def __init__(self, settings: FileSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: FileSettings, as_third_view: bool = False) -> None:
+        self.settings, self.as_third_view = settings, as_third_view
+
+    def seen_by(self, model: Any) -> Self:
+        return type(self)(self.settings, getattr(model, "takes_third", False))
 
     @cached_property
     def paired(self) -> Any:
@@ -37,7 +40,7 @@ class FileData(Splits):
     def _division(self) -> Any:
         from corrnet_lab.analysis.division import divided
 
-        division = divided(self.paired)
+        division = divided(self.paired, self.as_third_view)
         for note in division.notes:
             log.info("%s", note)
         return division
@@ -68,16 +71,13 @@ class FileData(Splits):
 
     def check_views(self, model: Any) -> None:
         """No file may be left aside in silence."""
-        name, count = type(model).__name__, len(self.settings.files())
+        name, count = type(model).__name__, len(self.settings.views)
         needed = max((part.n_fit_views or count for part in model.parts.values()), default=model.n_fit_views)
-        if self.settings.condition and (needed, model.n_encoded) != (3, 2):
-            raise CorrNetLabError(f"{name} cannot use dataset.condition. Use model=pcca, ppcca, dpcca_a or dpcca_b.")
-        if needed == 3 and count != 3:
-            raise CorrNetLabError(f"{name} takes two views and dataset.condition=FILE; got {count} files.")
+        if needed == 3 and count + bool(self.settings.condition) != 3:
+            given = count + bool(self.settings.condition)
+            raise CorrNetLabError(f"{name} takes two views and dataset.condition=FILE; got {given} files.")
         if needed == 2 and count != 2:
-            raise CorrNetLabError(
-                f"{name} takes two views; got {count}. Use model=gcca, corrnet_plus or bridge_corrnet."
-            )
+            raise CorrNetLabError(f"{name} takes two views; got {count}. Use model=gcca, auto, pls or corrnet_plus.")
 
     @contextmanager
     def naming_views(self) -> Iterator[None]:
@@ -90,7 +90,7 @@ class FileData(Splits):
 
 
 class Files(FileSettings, Dataset):
-    """Your own views: CSV, TSV, Parquet, workbooks, .npy, .npz or lines of text."""
+    """Your own views: CSV, TSV, Parquet, workbooks, stored matrices or lines of text."""
 
     gives = FileData
 

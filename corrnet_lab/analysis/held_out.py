@@ -10,15 +10,17 @@ import numpy as np
 from sklearn.base import clone
 from tqdm import tqdm
 
-from corrnet_lab.analysis.components import Components, codes_of, mean_correlations
+from corrnet_lab.analysis.components import Components, codes_of
 from corrnet_lab.analysis.progress import Progress
 from corrnet_lab.analysis.sample import Sample
-from corrnet_lab.analysis.scores import label_scores, reconstruction_scores, retrieval_scores
+from corrnet_lab.analysis.scores import label_scores, prediction_scores, reconstruction_scores, retrieval_scores
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.design import Design
 from corrnet_lab.inference.folds import MIN_FOLD_ROWS
 from corrnet_lab.inference.stages import stage_p_values
+from corrnet_lab.models.fit_input import only_codes
 from corrnet_lab.numerics.blocks import limited
+from corrnet_lab.numerics.columns import mean_correlations
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,8 @@ class Fold:
     """
 
     rows: np.ndarray
+    is_linear: bool
+    counts: list[bool]
     settings: dict[str, Any]
     components: list[np.ndarray]
     landmarks: list[np.ndarray]
@@ -75,8 +79,8 @@ def held_out_folds(
 
 def staged_tests(
     progress: Progress, sample: Sample, folds: list[np.ndarray], last: Fold, design: Design, condition: Any
-) -> list[np.ndarray]:
-    """The components' p-values on each of the later folds, from a fit on the earlier ones only.
+) -> tuple[list[np.ndarray], bool]:
+    """Each later fold's p-values, from a fit on the earlier ones only; and whether all those fits are linear.
 
     The folds of cross-validation train each other's models, so a chance likeness between two would count twice.
     """
@@ -88,19 +92,26 @@ def staged_tests(
         train, step = sample.without(np.concatenate(folds[first:])), f"stage-{first}"
         rows = limited(np.sort(np.concatenate(folds[first:end])), MAX_SCORED_ROWS // len(folds))
         try:
+            ready = sample.prepared(preparation := train.preparation(progress.counts(step, train)))
+            train = train.prepared(preparation)
             fit = Components(progress.fitted(step, train, progress.settings(step, train)), train)
         except CorrNetLabError:  # too few rows to fit at all
-            return {"p_values": np.empty(0)}
-        return tested(rows, fit.of(sample.rows(rows)), first)
+            return {"p_values": np.empty(0), "is_linear": True}
+        return tested(rows, fit.of(ready.rows(rows)), first) | {"is_linear": _is_linear(fit)}
 
-    def p_values(first: int, end: int) -> np.ndarray:
-        return progress.kept(f"stage-{first}", partial(stage, first, end))["p_values"]
+    def kept(first: int, end: int) -> dict[str, Any]:
+        return progress.kept(f"stage-{first}", partial(stage, first, end))
 
     short = len(np.unique(sample.groups)) < MIN_STAGE_GROUPS * len(folds)
-    if short and len(folds) > FIRST_STAGE + 1 and len(together := p_values(FIRST_STAGE, len(folds))):
-        return [together]
-    earlier = [] if short else [p_values(number, number + 1) for number in range(FIRST_STAGE, len(folds) - 1)]
-    return [*earlier, tested(last.rows, last.components, 0)["p_values"]]
+    if short and len(folds) > FIRST_STAGE + 1 and len((together := kept(FIRST_STAGE, len(folds)))["p_values"]):
+        return [together["p_values"]], together["is_linear"]
+    stages = [] if short else [kept(number, number + 1) for number in range(FIRST_STAGE, len(folds) - 1)]
+    stages.append(tested(last.rows, last.components, 0) | {"is_linear": last.is_linear})
+    return [each["p_values"] for each in stages], all(each["is_linear"] for each in stages)
+
+
+def _is_linear(fit: Components) -> bool:
+    return fit.model.column_weights(0) is not None
 
 
 def _fold(
@@ -112,7 +123,10 @@ def _fold(
     step: str,
     held: np.ndarray,
 ) -> dict[str, Any]:
-    train, held_out = sample.without(held), sample.part(rows := limited(held, most))
+    counts = progress.counts(step, train := sample.without(held))
+    if preparation := train.preparation(counts):
+        train = (sample := sample.prepared(preparation)).without(held)
+    held_out = sample.part(rows := limited(held, most))
     settings = progress.settings(step, train)
     fit = Components(progress.fitted(step, train, settings), train)
     components = fit.of(held_out.views, codes := codes_of(fit.model, held_out.views))
@@ -120,11 +134,13 @@ def _fold(
     if len(codes) > 1:
         scores |= {"sum_correlation": mean_correlations(codes).sum()} | retrieval_scores(fit.embedded(codes))
         if not fit.model.trains_in_epochs:
-            curve = _curve(clone(progress.model).set_params(**settings), train, held_out.views, shares)
+            with only_codes():
+                curve = _curve(clone(progress.model).set_params(**settings), train, held_out.views, shares)
         curve.append([1.0, mean_correlations(components).sum()])
     if labels is not None:
-        scores |= label_scores(fit, np.delete(labels, held)[fit.rows], codes, labels[rows])
-    return vars(Fold(rows, settings, components, landmarks_of(fit, sample), scores, curve))
+        scores |= label_scores(fit, (known := np.delete(labels, held))[fit.rows], codes, labels[rows])
+        scores |= prediction_scores(fit, train, known, held_out, labels[rows])
+    return vars(Fold(rows, _is_linear(fit), counts, settings, components, landmarks_of(fit, sample), scores, curve))
 
 
 def _curve(model: Any, train: Sample, views: list[Any], shares: Sequence[float]) -> list[list[float]]:

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.linear_model import RidgeClassifier
 
 from corrnet_lab.analysis.components import Components
+from corrnet_lab.analysis.labels import classifier_of, probabilities
 from corrnet_lab.analysis.ranking import retrieve
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.inference.tables import row_axes
@@ -77,3 +78,14 @@ def label_scores(fit: Components, known: np.ndarray, codes: list[np.ndarray], la
                 embedded[asked] * scale, labels[asked]
             )
     return scores
+
+
+def prediction_scores(
+    fit: Components, train: Sample, known: np.ndarray, held_out: Sample, labels: np.ndarray
+) -> dict[str, float]:
+    """How often `predict_labels` is right, from all views."""
+    model, asked = fit.embedding_model(), labels != ""
+    if not (asked.any() and (classifier := classifier_of(model, train, known, all_sets=False))):
+        return {}
+    guesses = np.array(classifier["labels"], object)[probabilities(classifier, model, held_out.views).argmax(axis=1)]
+    return {"accuracy_predicted": 100 * float(np.mean((guesses == labels)[asked]))}

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from corrnet_lab.analysis.components import Components, codes_of, mean_correlations
+from corrnet_lab.analysis.components import Components, codes_of
 from corrnet_lab.analysis.ranking import retrieve
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.numerics.blocks import dense, limited
+from corrnet_lab.numerics.columns import mean_correlations
 
 # Further folds are tried until so many rows have been held out.
 VALIDATION_ROWS, VALIDATION_FOLDS = 100, 3
@@ -21,10 +22,17 @@ type Fold = tuple[Sample, list[Any]]
 type Measure = Callable[[Sequence[Any], Sequence[Fold]], float]
 
 
-def validation_folds(sample: Sample) -> list[Fold]:
+def validation_rows(
+    sample: Sample, most_folds: int = VALIDATION_FOLDS, most_rows: int = MAX_VALIDATION_ROWS
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For each fold, the rows that are held out, and those of them that are scored."""
     folds = sample.folds()
-    enough = min(VALIDATION_FOLDS, 1 + int(np.searchsorted(np.cumsum(list(map(len, folds))), VALIDATION_ROWS)))
-    return [(sample.without(rows), sample.rows(limited(rows, MAX_VALIDATION_ROWS))) for rows in folds[:enough]]
+    enough = min(most_folds, 1 + int(np.searchsorted(np.cumsum(list(map(len, folds))), VALIDATION_ROWS)))
+    return [(rows, limited(rows, most_rows)) for rows in folds[:enough]]
+
+
+def validation_folds(sample: Sample) -> list[Fold]:
+    return [(sample.without(held), sample.rows(scored)) for held, scored in validation_rows(sample)]
 
 
 def fits_along(model: Any, name: str, values: Sequence[Any], folds: Sequence[Fold]) -> Iterator[tuple[Any, ...]]:

@@ -10,11 +10,10 @@ from typing import Any
 
 from corrnet_lab.bundled import EXPERIMENTS, RESULTS
 from corrnet_lab.files import write_atomically
+from corrnet_lab.reports.html.writing import FIGURES, METHODS, REPORT, write_files
 from corrnet_lab.reports.published import published_values
 from corrnet_lab.runs.records import Record
 from corrnet_lab.tuning.search import edge_note
-
-REPORT = "report.html"
 
 
 def summary(record: Record, headline: Sequence[str]) -> Iterator[str]:
@@ -46,7 +45,7 @@ def summary(record: Record, headline: Sequence[str]) -> Iterator[str]:
     if chosen:
         yield "Chosen from the data: " + " ".join(f"model.{name}={to}" for name, to in chosen.items())
     if record["file_sizes"]:
-        yield f"Files: {', '.join([*record['file_sizes'], *[REPORT] * _has_report(record)])}"
+        yield f"Files: {', '.join([*record['file_sizes'], *[METHODS, FIGURES, REPORT] * _has_report(record)])}"
 
 
 def report_search(search: dict[str, Any] | None, folder: Path) -> None:
@@ -78,9 +77,7 @@ def _published(record: Record) -> Iterator[str]:
 
 def write_report(record: Record, folder: Path) -> None:
     if _has_report(record) and not _is_whole(folder / REPORT):
-        from corrnet_lab.reports.html.page import page  # matplotlib takes a second to import
-
-        write_atomically(folder / REPORT, page(record))
+        write_files(record, folder)
 
 
 def _is_whole(report: Path) -> bool:

@@ -13,6 +13,7 @@ from sklearn.exceptions import NotFittedError
 
 from corrnet_lab.conformance.samples import assert_same, encoded, expect, fit_codes, fitted, frames, refused, views_for
 from corrnet_lab.declaring import settings_of
+from corrnet_lab.models.abilities import Abilities
 from corrnet_lab.models.loading import reopened
 from corrnet_lab.seeding import host_states, seeded
 
@@ -69,8 +70,12 @@ def check_save_and_load_keep_everything(model: Any) -> None:
         loaded = reopened(model, path)
     expect(type(loaded) is type(model), "It opens as another class.")
     if not model.parts:
-        np.testing.assert_equal(vars(loaded), vars(model))
+        np.testing.assert_equal(_state(loaded), _state(model))
     assert_same(encoded(loaded, views), encoded(model, views))
+
+
+def _state(model: Any) -> dict[str, Any]:
+    return {name: _state(value) if isinstance(value, Abilities) else value for name, value in vars(model).items()}
 
 
 def check_a_fitted_model_can_go_to_a_worker_process(model: Any) -> None:

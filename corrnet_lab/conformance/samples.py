@@ -66,11 +66,7 @@ def frames(views: Sequence[Any]) -> list[pd.DataFrame]:
 
 def with_third_view(model: Any, views: Any) -> Any:
     """For a model that needs one, a column of noise, which leaves the shared signal where it is."""
-    if (
-        all(each.n_fit_views != 3 for each in (model, *model.parts.values()))
-        or not isinstance(views, list)
-        or len(views) != 2
-    ):
+    if not model.takes_third or not isinstance(views, list) or len(views) != 2:
         return views
     return [*views, np.random.default_rng(7).normal(size=(np.shape(views[0])[0], 1))]
 

@@ -57,6 +57,10 @@ class Data:
         """What the user should know of how the rows were read."""
         return []
 
+    def seen_by(self, model: Any) -> Self:
+        """The data of a run with this model."""
+        return self
+
     def check_views(self, model: Any) -> None:
         """Raise CorrNetLabError if `model` must not be fitted on these views."""
 

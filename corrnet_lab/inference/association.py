@@ -73,7 +73,7 @@ def association_test(
         labels: For each row, its class. It only tells rows that are sorted by class from a series.
         time: For each row, its place in a series.
         serial: Whether the rows are a series in the given order. "auto" looks at the data.
-        condition: A further view, whose linear effect is removed from the others.
+        condition: Confounds, as numbers or categories, whose linear effect is removed from the views.
     """
     checks.integer(1).require("n_permutations", n_permutations)
     checks.integer(0).require("seed", seed)

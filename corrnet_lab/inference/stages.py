@@ -25,7 +25,7 @@ def stage_p_values(components: list[np.ndarray], design: Design, condition: Matr
     design = design.part(places)
     given = None if condition is None else blocks_of(standardized(table_of(condition, design.rows)), design)
     blocks = [blocks_of(tamed(of_view[places]), design, given) for of_view in components]
-    first, *others = (_in_turn(stacked(of_view)) for of_view in blocks)
+    first, *others = (in_turn(stacked(of_view)) for of_view in blocks)
     random = np.random.default_rng(seed)
     draws = [rearrangements(blocks[0], N_PERMUTATIONS, random) for _ in others]
     totals = np.zeros((1 + N_PERMUTATIONS, first.shape[1]))
@@ -49,7 +49,7 @@ def combined(stages: Sequence[np.ndarray], size: int) -> np.ndarray:
     return np.maximum.accumulate(fisher.round(12)).clip(min=1 / (1 + N_PERMUTATIONS))
 
 
-def _in_turn(columns: np.ndarray) -> np.ndarray:
+def in_turn(columns: np.ndarray) -> np.ndarray:
     """Gram and Schmidt's orthonormal columns, with zeros for any that the earlier ones explain."""
     result = np.zeros(columns.shape)
     for number, column in enumerate(columns.T):

@@ -6,12 +6,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
+from corrnet_lab.data.categories import with_indicators
+from corrnet_lab.data.user_files.names import places_of
 from corrnet_lab.data.user_files.paired import PairedViews
+from corrnet_lab.data.user_files.per_file import of_file
+from corrnet_lab.data.user_files.settings import ALL, MAX_COLUMNS
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.tables import gap_shares
+from corrnet_lab.models.names import column_names
+from corrnet_lab.models.preparing.confounds import as_table, confounds_of
+from corrnet_lab.models.preparing.counts import are_skewed, logged, look_like_counts, scaling_of
+from corrnet_lab.models.preparing.prepared import for_each_view
 from corrnet_lab.models.views import as_list, as_numbers, check_list, check_paired, check_row_labels
 from corrnet_lab.numerics.blocks import Matrix, first_entry
 from corrnet_lab.text.corpus import Corpus
@@ -55,14 +64,26 @@ def study_of(
     serial: bool | str = AUTO,
     n_compared: int | None = None,
     condition: Any = None,
+    counts: Any = None,
+    guess_counts: bool = False,
 ) -> Study:
-    """What is not given comes from `read_views`, if the views do. Only the first `n_compared` views count."""
+    """What is not given comes from `read_views`, if the views do. Only the first `n_compared` views count.
+
+    Counts are scaled if that is stated or, with `guess_counts`, if they look like it.
+    """
     serial = bool(serial) if isinstance(serial, np.bool_) else serial
     checks.one_of(AUTO, True, False).require("serial", serial)
     check_list(views := as_list(views), 2, None)
-    named = {f"views[{index}]": view for index, view in enumerate(views[:n_compared])}
-    named |= {} if condition is None else {"condition": condition}
+    named = {f"views[{index}]": with_indicators(view) for index, view in enumerate(views[:n_compared])}
+    named |= {} if condition is None else {"condition": confounds_in(views, condition)}
     matrices = [_matrix(view, name) for name, view in named.items()]
+    for index, (matrix, stated) in enumerate(
+        zip(matrices, counts_in(views, counts, len(views[:n_compared])), strict=False)
+    ):
+        # No step here looks at another view, so the tests stay exact.
+        if stated is True or (guess_counts and stated == AUTO and look_like_counts(matrix) and are_skewed(matrix)):
+            most = views.settings.max_columns if isinstance(views, PairedViews) else MAX_COLUMNS
+            matrices[index] = logged(matrix, scaling_of(matrix, most, f"views[{index}]"), f"views[{index}]")
     check_paired(list(named.values()), matrices, MIN_ROWS)
     n_rows, sides = matrices[0].shape[0], {"groups": groups, "labels": labels, "time": time}
     check_row_labels([*named.values(), *sides.values()])
@@ -87,6 +108,23 @@ def study_of(
     if condition is not None and (n_known := np.count_nonzero(gap_shares(condition) == 0)) < MIN_ROWS:
         raise CorrNetLabError(f"Only {n_known} rows have all of the condition. Drop its columns that have most gaps.")
     return Study(matrices, condition, groups, labels, time, serial, orders)
+
+
+def counts_in(views: Any, counts: Any, n_views: int) -> list[Any]:
+    """For each of the first views, whether it is raw counts, or "auto"."""
+    if counts is None and isinstance(views, PairedViews):
+        n_read = len(views.settings.views)
+        return [of_file(views.settings, view).counts if view < n_read else False for view in range(n_views)]
+    return for_each_view(AUTO if counts is None else counts, n_views, AUTO)
+
+
+def confounds_in(views: Any, condition: Any) -> Any:
+    """The condition as numbers. A sparse one, or text, stays as it is."""
+    if isinstance(condition, Corpus) or sparse.issparse(condition):
+        return condition
+    keep = views.settings.keep if isinstance(views, PairedViews) else []
+    names = dict(enumerate(column_names(as_table(condition)) or []))
+    return confounds_of(condition, keep == ALL or [names[n] for places in places_of(keep, names) for n in places])
 
 
 def _matrix(view: Any, name: str) -> Matrix:

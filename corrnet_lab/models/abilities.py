@@ -42,6 +42,10 @@ class Abilities(Configurable):
     has_word_vectors: ClassVar[bool] = False
     # A model that sets this gives `reconstruct`, and gets no linear decoders.
     has_own_decoders: ClassVar[bool] = False
+    # A model that sets this gives `settings_for`, `counts_for` and `summary`, and is neither adapted nor tuned.
+    chooses_itself: ClassVar[bool] = False
+    # Whether most of its `column_weights` are exactly 0.
+    selects_columns: ClassVar[bool] = False
     # A model that sets this gives `translate`, and has no codes.
     translates: ClassVar[bool] = False
 
@@ -54,6 +58,15 @@ class Abilities(Configurable):
     def parts(self) -> dict[str, Any]:
         """The models that it is made of, by the names of the settings that hold them."""
         return {}
+
+    @property
+    def takes_third(self) -> bool:
+        """Whether it, or a part of it, needs a third view, as which a condition then serves."""
+        return any(each.n_fit_views == 3 for each in (self, *self.parts.values()))
+
+    def column_weights(self, view: int) -> np.ndarray | None:
+        """What one unit of each column adds to each code before any rotation, if the codes are linear."""
+        return None
 
     def own_views(self, views: list[Any]) -> list[Any]:
         """Those that this model learns from: a model of two views leaves a dataset's third aside."""

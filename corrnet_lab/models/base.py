@@ -20,7 +20,7 @@ from corrnet_lab.declaring import settings as settings
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import decoders, saving
 from corrnet_lab.models.familiar import profiles
-from corrnet_lab.models.fit_input import PATIENCE, FitInput
+from corrnet_lab.models.fit_input import PATIENCE, FitInput, wants_only_codes
 from corrnet_lab.models.intake import Intake
 from corrnet_lab.models.rotation import Rotation, rotate, rotation_of
 from corrnet_lab.models.sizes import size_of
@@ -60,6 +60,10 @@ class MultiViewModel(TracksUnset, Intake, ABC):
     best_epoch_: int | None = None
     # For a model that `tune` returned, the search that chose its settings.
     search_: dict[str, Any] | None = None
+    # For a model that `cross_validate` fitted with labels, what `predict_labels` needs.
+    classifier_: dict[str, Any] | None = None
+    # For a model of `task=embed`, the names of the files beside it that have the training rows' codes.
+    embedding_files_: list[str] | None = None
     # For a model that learns to represent its condition, the share of each view's output that this explains.
     explained_by_condition_: list[float] | None = None
 
@@ -143,7 +147,8 @@ class MultiViewModel(TracksUnset, Intake, ABC):
         )
         with seeded(data.seed), memory.named_shortage(self._job(list(map(size_of, data.views))), self.saving_memory):
             model._fit(model._stepped(data))
-            model.decoders_ = model.decoders_ or decoders.fitted(model, data.given, data.views)
+            if not wants_only_codes():
+                model.decoders_ = model.decoders_ or decoders.fitted(model, data.given, data.views)
         self.__dict__.update(vars(model))
         return self
 

@@ -1,4 +1,6 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,6 +9,19 @@ from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.text.corpus import Corpus
 
 PATIENCE = 10
+
+_only_codes = ContextVar("only_codes", default=False)
+wants_only_codes = _only_codes.get
+
+
+@contextmanager
+def only_codes() -> Iterator[None]:
+    """Inside, a fit spares what only `reconstruct` and `check_familiar` need, which is a third of a small one."""
+    token = _only_codes.set(True)
+    try:
+        yield
+    finally:
+        _only_codes.reset(token)
 
 
 @dataclass(frozen=True)

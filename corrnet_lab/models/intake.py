@@ -7,9 +7,10 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from corrnet_lab import checks
+from corrnet_lab.data.categories import with_indicators
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.familiar import profiles
-from corrnet_lab.models.fit_input import FitInput
+from corrnet_lab.models.fit_input import FitInput, wants_only_codes
 from corrnet_lab.models.limits import SizeLimits
 from corrnet_lab.models.names import column_names, is_numbered
 from corrnet_lab.models.views import (
@@ -60,6 +61,7 @@ class Intake(SizeLimits):
     def _begun(self, views: Any, unpaired: Any = None, impute: str | None = None) -> tuple[Self, FitInput]:
         """A copy that knows its columns, and what it is to fit. A failure then leaves this model as it was."""
         self.check_size(views := as_list(views), unpaired)
+        views = list(map(with_indicators, views))
         checks.one_of(None, "mean").require("impute", impute)
         fills = [fill_values(view, f"views[{index}]") if impute else None for index, view in enumerate(views)]
         matrices = [as_matrix(view, f"views[{index}]", fill=fills[index]) for index, view in enumerate(views)]
@@ -76,7 +78,8 @@ class Intake(SizeLimits):
                 raise CorrNetLabError(f"All rows of views[{index}] are the same, so nothing can be learnt.")
         if any(matrix is not view for matrix, view in zip(matrices, views, strict=True)):
             self.check_size(matrices, alone)  # converting took memory, and shows the values
-        model.profiles_ = list(map(profiles.profile_of, views[: self.n_encoded], matrices, fills))
+        described = [] if wants_only_codes() else views[: self.n_encoded]
+        model.profiles_ = list(map(profiles.profile_of, described, matrices, fills))
         texts = corpora_in([*(unpaired or []), *alone][: len(views)])
         if not self.accepts_sparse:
             matrices, alone = list(map(dense, matrices)), [None if rows is None else dense(rows) for rows in alone]
@@ -97,6 +100,7 @@ class Intake(SizeLimits):
         self.numbered_views_ = [is_numbered(view) for view in views]
         self.text_views_ = [isinstance(view, Corpus) for view in views]
         vars(self).update(rotation_=None, decoders_=None, search_=None)  # they belong to an earlier fit
+        vars(self).update(dict.fromkeys(vars(self).keys() & {"classifier_", "embedding_files_"}))
 
     def _check_rows(self, views: Any, matrices: list[Matrix]) -> None:
         check_paired(views, matrices, min_rows=2)

@@ -11,7 +11,9 @@ from corrnet_lab.declaring import settings_of
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.migrations import MIGRATIONS
-from corrnet_lab.models.saving import MODEL_FORMAT_VERSION, NESTED, as_saved
+from corrnet_lab.models.preparing.preparation import Preparation
+from corrnet_lab.models.preparing.prepared import Prepared
+from corrnet_lab.models.saving import MODEL_FORMAT_VERSION, NESTED, PREPARED, as_saved
 from corrnet_lab.registry import built_in, is_built_in, real
 
 
@@ -47,6 +49,8 @@ def _model(content: dict[str, Any], path: Path, classes: list[Any], encoder: Any
         nested = {key: value[NESTED] for key, value in values.items() if isinstance(value, dict) and NESTED in value}
         return values | {key: _model(inner, path, classes, encoder) for key, inner in nested.items()}
 
+    if content["model"] == PREPARED and not content.get("plugin"):
+        return Prepared.of(restored(content["state"])["model_"], Preparation(**content["state"]["preparation_"]))
     params = restored(content["params"])
     if encoder is not None and params.get("encoder"):
         params["encoder"] = encoder

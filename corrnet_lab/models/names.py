@@ -5,6 +5,7 @@ from typing import Any
 
 from sklearn.utils import _safe_indexing
 
+from corrnet_lab.data.categories import with_indicators
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.corpus import Corpus
 
@@ -30,6 +31,8 @@ def in_training_order(view: Any, label: str, names: list[str] | None, width: int
     wanted = names or list(map(str, range(width)))
     if not (given := _names(view)) or given == wanted:
         return view
+    if names and not set(wanted).issubset(given):
+        given = _names(view := with_indicators(view, wanted, label))
     if missing := set(wanted).difference(given):
         moved = {name for name, in_training in zip(given, wanted, strict=False) if name != in_training}.intersection(
             wanted

@@ -12,10 +12,18 @@ from corrnet_lab.registry import is_built_in
 MODEL_FORMAT_VERSION = 4
 # In a saved file, this marks a model inside another.
 NESTED = "$model"
+# The name of a model that is saved with the preparation of its views.
+PREPARED = "Prepared"
 
 
 def save(model: Any, path: Path) -> None:
     write_archive(path, "model", MODEL_FORMAT_VERSION, _content(model)[NESTED])
+
+
+def save_prepared(model: Any, preparation: dict[str, Any], path: Path) -> None:
+    """An older release knows no such class, and so cannot give codes of views that are not prepared."""
+    state = {"model_": _content(model), "preparation_": preparation}
+    write_archive(path, "model", MODEL_FORMAT_VERSION, {"model": PREPARED, "params": {}, "state": state})
 
 
 def described_settings(model: Any) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Regularised canonical correlation analysis, with its partial and generalised forms, solved directly in float64."""
+"""Regularised canonical correlation analysis, its partial and generalised forms, and PLS, solved in float64."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -47,25 +47,32 @@ class Problem:
 
     def cca(self, reg: float, limit: int | None = None) -> Canonical:
         """Any third view is regressed out of the first two."""
-        moments, axes = self._measured(min(reg, MAX_REGRESSION_RIDGE) if len(self.spaces) == 3 else None)
+        moments, axes = self.measured(min(reg, MAX_REGRESSION_RIDGE) if len(self.spaces) == 3 else None)
         whiteners = [of_view.whitener(reg) for of_view in axes]
         rotations, correlations = strongest_pairs(whiteners[0].T @ moments.between @ whiteners[1], limit)
         return _in_columns(axes, whiteners, rotations, correlations)
 
     def gcca(self, reg: float, limit: int) -> Canonical:
-        moments, axes = self._measured(None)
+        moments, axes = self.measured()
         whiteners = [of_view.whitener(reg) for of_view in axes]
-        edges = np.cumsum([0, *(white.shape[1] for white in whiteners)])
         # Each view's own block is the identity. Leaving those out lowers every eigenvalue by 1.
-        shared = np.zeros((edges[-1], edges[-1]))
-        for j, i in combinations(range(len(axes)), 2):  # eigh reads only the lower triangle
-            shared[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] = (
-                whiteners[i].T @ moments.blocks[i][j] @ whiteners[j]
-            )
-        values, vectors = _largest_eigenpairs(shared, limit)
-        kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
-        rotations = np.split(vectors[:, kept] * np.sqrt(1 + values[kept]), edges[1:-1])
-        return _in_columns(axes, whiteners, rotations, (values[kept] / (len(axes) - 1)).clip(max=1))
+        values, parts = _shared_directions(moments, whiteners, limit)
+        rotations = [part * np.sqrt(1 + values) for part in parts]
+        return _in_columns(axes, whiteners, rotations, (values / (len(axes) - 1)).clip(max=1))
+
+    def pls(self, limit: int) -> Canonical:
+        moments, axes = self.measured()
+        bases = [of_view.axes for of_view in axes]
+        parts = _shared_directions(moments, bases, limit)[1]
+        rotations = [part * reciprocal(np.linalg.norm(part, axis=0)) for part in parts]
+        directions = list(map(np.matmul, bases, rotations))
+
+        def covariance(i: int, j: int) -> np.ndarray:
+            return np.einsum("ij,ij->j", directions[i], moments.blocks[i][j] @ directions[j])
+
+        gains = [reciprocal(np.sqrt(covariance(view, view))) for view in range(len(axes))]
+        correlations = [covariance(i, j) * gains[i] * gains[j] for i, j in combinations(range(len(axes)), 2)]
+        return _in_columns(axes, bases, rotations, np.mean(correlations, axis=0).clip(0, 1))
 
     def decoders(self, weights: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
         """For each view's variates, their `regression` onto every view. It reads no row again."""
@@ -78,7 +85,7 @@ class Problem:
             found.append([space.with_intercepts(inverse @ part, mean) for space, mean, part in targets])
         return found
 
-    def _measured(self, regression_ridge: float | None) -> tuple[Covariances, list["_Axes"]]:
+    def measured(self, regression_ridge: float | None = None) -> tuple[Covariances, list["_Axes"]]:
         if regression_ridge not in self._by_ridge:
             moments = self.moments
             if regression_ridge is not None:
@@ -103,6 +110,19 @@ def explained_shares(views: Sequence[Matrix], reg: float) -> list[float]:
     moments = covariances([*views[:2], third.rows])
     left = _given_the_third(moments, third, reg)
     return [float(1 - np.trace(left.within[view]) / np.trace(moments.within[view])) for view in (0, 1)]
+
+
+def _shared_directions(
+    moments: Covariances, bases: list[np.ndarray], limit: int
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The largest eigenvalues of all cross-covariances together, in these bases, and each view's eigenvectors."""
+    edges = np.cumsum([0, *(basis.shape[1] for basis in bases)])
+    shared = np.zeros((edges[-1], edges[-1]))
+    for j, i in combinations(range(len(bases)), 2):  # eigh reads only the lower triangle
+        shared[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] = bases[i].T @ moments.blocks[i][j] @ bases[j]
+    values, vectors = _largest_eigenpairs(shared, limit)
+    kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
+    return values[kept], np.split(vectors[:, kept], edges[1:-1])
 
 
 def _given_the_third(moments: Covariances, third: "_Space", reg: float) -> Covariances:

@@ -1,6 +1,7 @@
 """Statistics of columns, for dense and sparse matrices alike."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from scipy import sparse
@@ -147,3 +148,8 @@ def unit_correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     (mean_a, std_a), (mean_b, std_b) = column_moments([first]), column_moments([second])
     covariance = np.einsum("ij,ij->j", first - mean_a, second - mean_b) / (len(first) - 1)
     return covariance * reciprocal(std_a) * reciprocal(std_b)
+
+
+def mean_correlations(codes: Sequence[np.ndarray]) -> np.ndarray:
+    """Per column, over all pairs of views."""
+    return np.mean([unit_correlations(*pair) for pair in combinations(codes, 2)], axis=0)

@@ -26,7 +26,7 @@ def run(plan: Plan) -> Record:
             log.info("%s", note)
         return record
     model, task = build(plan.config["model"]), build(plan.config["task"])
-    model.check_params()
+    getattr(model, "model_", model).check_params()  # a saved one may be `Prepared`
     task.check(model)
     with store.sole_writer(plan, store.run_folder(plan)):
         if not store.stored_record(plan):
@@ -39,15 +39,16 @@ def fit_together(trials: list[Plan]) -> None:
     from corrnet_lab.runs.fitting import store_along  # imports scikit-learn
 
     if missing := list({plan.fit_name: plan for plan in trials if not store.has_fit(plan)}.values()):
-        store_along(missing, _trial_data(build(missing[0].config["task"]), _data(missing[0])))
+        model, task = (build(missing[0].config[part]) for part in ("model", "task"))
+        store_along(missing, _trial_data(task, _data(missing[0], model)))
 
 
-def _data(plan: Plan) -> Data:
+def _data(plan: Plan, model: Any) -> Data:
     dataset = build(plan.config["dataset"])
     with seeded(DATA_SEED):
         if not isinstance(data := dataset.load(), Data):
             raise CorrNetLabError(f"{type(dataset).__name__}.load must return Splits; got {type(data).__name__}.")
-    return data
+    return data.seen_by(model)
 
 
 def _trial_data(task: Any, data: Data) -> Data:
@@ -70,7 +71,7 @@ def _trial(task: Any, workspace: Any) -> Any:
 def _compute(plan: Plan, model: Any, task: Any) -> Record:
     from corrnet_lab.runs.fitting import StoreWorkspace  # imports scikit-learn
 
-    data = _trial_data(task, _data(plan)) if plan.trial else _data(plan)
+    data = _trial_data(task, _data(plan, model)) if plan.trial else _data(plan, model)
     workspace = StoreWorkspace(plan, model, data)
     with data.naming_views(), seeded(plan.config["seed"]):
         task.check_data(data)

@@ -1,16 +1,22 @@
 import shutil
 from collections.abc import Sequence
+from typing import Any
 
 from corrnet_lab import checks
 from corrnet_lab.analysis.adaptation import ADAPTED
 from corrnet_lab.analysis.cross_validation import cross_validate
 from corrnet_lab.analysis.files import FileData
-from corrnet_lab.analysis.findings import findings
+from corrnet_lab.analysis.findings import chosen_of, findings, metrics_of
+from corrnet_lab.analysis.interpretation import VALID_RESAMPLES, interpret
+from corrnet_lab.checks import AUTO
+from corrnet_lab.data.user_files.conditions import condition_for
+from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.models.preparing.prepared import Prepared
 from corrnet_lab.tasks.base import Outcome, Task, Workspace
-from corrnet_lab.tasks.embedding_files import view_names, write_embedding
+from corrnet_lab.tasks.embedding_files import view_names, write_embedding, write_table
 from corrnet_lab.tuning.search import MAX_TRIALS
 
 MODEL_FILE, PROGRESS_FOLDER = "model.safetensors", "progress"
@@ -26,6 +32,7 @@ class Embed(Task):
     needs = FileData
     dataset = "files"
     rank_by = "val_canonical_correlation"
+    config = {"defaults": [{"override /model": "auto"}]}
     headline = ("overall_p_value", "n_significant", "first_correlation")
 
     adapt: Sequence[str] = setting(
@@ -35,6 +42,11 @@ class Embed(Task):
         None, "The trials of a search inside each fold.", checks.integer(1, None, maximum=MAX_TRIALS), config="${tune}"
     )
     keep: Sequence[str] = setting((), "The model's settings that a search leaves alone, besides those that you set.")
+    n_resamples: int | str = setting(
+        AUTO,
+        'Bootstrap fits, for the intervals. "auto" is from 20 to 100, or 0 where each takes long.',
+        VALID_RESAMPLES,
+    )
 
     def check(self, model: MultiViewModel) -> None:
         if model.translates:
@@ -53,19 +65,25 @@ class Embed(Task):
             learning_curve=True,
             checkpoint=folder / PROGRESS_FOLDER,
         )
-        workspace.note_fit(fitted := result.model, result.seconds)
-        names = view_names(settings.files())
-        fitted.save(folder / MODEL_FILE)
-        written = [
-            write_embedding(fitted, table, view, names[view], settings, folder)
-            for view, table in enumerate(views.tables[: fitted.n_encoded])
+        model = Prepared.of(result.model)
+        workspace.note_fit(fitted := model.model_, result.seconds)
+        names, told = view_names(settings.files()), interpret(result, self.n_resamples)
+        fitted.embedding_files_ = embeddings = [
+            write_embedding(result.model, table, view, names[view], settings, folder, _condition(model, views, view))
+            for view, table in enumerate(views.tables[: len(told.loadings)])
         ]
-        metrics = {"n_paired": float(len(views.ids))}
-        metrics |= {f"n_unpaired_{view}": len(alone.ids) for view, alone in enumerate(views.unpaired, 1)}
-        metrics |= result.metrics
+        result.model.save(folder / MODEL_FILE)
+        tables = {"components": told.components} | {
+            f"loadings_{n}": t for n, t in zip(names, told.loadings, strict=False)
+        }
+        written = [write_table(folder / f"{name}.csv", table) for name, table in tables.items()]
+        metrics = metrics_of(result, views)
         if "canonical_correlation" in metrics:
             metrics["val_canonical_correlation"] = metrics["canonical_correlation"]
-        chosen = {name.replace("__", "."): value for name, value in result.settings.items()}
-        examples, notes = findings(result, views), [*views.notes, *result.notes]
+        examples, notes = findings(result, views, told), [*views.notes, *result.notes]
         shutil.rmtree(folder / PROGRESS_FOLDER)
-        return Outcome(metrics, examples, chosen, notes, files=[MODEL_FILE, *written])
+        return Outcome(metrics, examples, chosen_of(result), notes, files=[MODEL_FILE, *embeddings, *written])
+
+
+def _condition(model: Prepared, views: PairedViews, view: int) -> Any:
+    return condition_for(views.items, view) if model.preparation_.condition else None

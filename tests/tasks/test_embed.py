@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +11,16 @@ import pandas as pd
 import pytest
 from samples import assert_same, paired
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from texts import sentences, write
 
 from benchmarks.draws import draw
-from corrnet_lab import CCA, association_test, cross_validate, load, read_views
+from corrnet_lab import CCA, association_test, cross_validate, load, predict_labels, read_views
 from corrnet_lab.bundled import CONF
 from corrnet_lab.models.base import MultiViewModel
 
 BOTH = ["dataset.views=[a.csv,b.csv]", "dataset.id_column=id"]
+NO_REFITS = "task.n_resamples=0"
 QUICK = ["model=corrnet", "model.epochs=30", "model.learning_rate=0.03"]
 
 
@@ -35,12 +38,13 @@ A, B, C = frames(paired(60, (6, 5, 4), n_shared=2))
 
 
 @pytest.fixture
-def run(cli):
-    """Returns the run's folder and its record."""
+def run(cli, monkeypatch):
+    """Returns the run's folder and its record. It spares the refits and the drawing, which have their own tests."""
+    monkeypatch.setattr("corrnet_lab.reports.html.plots.rendered", lambda figure, kind: b"")
 
     def succeed(*arguments, task="embed"):
         model = [] if task == "apply" or any(each.startswith("model=") for each in arguments) else ["model=cca"]
-        code, out, err = cli(f"task={task}", *model, *arguments)
+        code, out, err = cli(f"task={task}", *model, *[NO_REFITS] * (task == "embed"), *arguments)
         assert code == 0, err
         folder = Path(out.rpartition("Run folder: ")[2].strip())
         return folder, json.loads((folder / "record.json").read_text())
@@ -87,7 +91,7 @@ def test_the_reports_components_are_the_columns_of_the_embedding_files(run, mode
     first, second = (embedding(folder, name) for name in "ab")
     training = record["examples"]["components"]["training"]
     assert first.corrwith(second).tolist() == pytest.approx(training, abs=1e-5)
-    name, loading = record["examples"]["loadings"][1][1][0]
+    name, loading, *_ = record["examples"]["loadings"][1][1][0]
     assert B[name].corr(second["component_2"]) == pytest.approx(loading, abs=1e-5)
 
 
@@ -242,7 +246,7 @@ def test_a_stopped_run_goes_on_from_its_last_fit(run, cli, monkeypatch):
         return fit(self, *views, **options)
 
     monkeypatch.setattr(MultiViewModel, "fit", stopping)
-    assert cli("task=embed", *settings)[0] == 130
+    assert cli("task=embed", NO_REFITS, *settings)[0] == 130
     folder, record = run(*settings)
     assert len(fits) == 14 + 2 * 4 + 3
     assert not (folder / "progress").exists()
@@ -273,7 +277,6 @@ def test_a_stopped_run_goes_on_from_its_last_fit(run, cli, monkeypatch):
         ([A, B], [*BOTH, "dataset.labels=kind"], "No file has the column 'kind'"),
         ([A.assign(k="x"), B.assign(k="y")], [*BOTH, "dataset.labels=k"], "labels of '000' disagree"),
         ([A.assign(g=1), B], [*BOTH, "dataset.groups=g"], "groups leave no"),
-        ([A, B, C], [*BOTH, "dataset.condition=c.csv"], "CCA cannot use dataset.condition"),
         ([A, B, C], ["dataset.views=[a.csv,b.csv,c.csv]"], "Use model=gcca"),
         ([A], BOTH, "There is no 'b.csv'"),
         ([], [], "List two or more files"),
@@ -318,3 +321,54 @@ def test_a_missing_truncated_or_foreign_checkpoint_is_named(run, cli):
         "a.csv": "damaged",
     }.items():
         assert message in cli("task=apply", f"checkpoint={checkpoint}", *BOTH)[2]
+
+
+def test_apply_asks_for_the_condition_and_gives_labels_partners_and_the_missing_view(run, cli):
+    site, kind = np.array(["north", "south", "west"] * 20), np.where(A["a0"] > 0, "=up", "$down$")
+    first, second = A + 9 * (site == "west")[:, None], B - 9 * (site == "west")[:, None]
+    save(first.assign(site=site, kind=kind, sex=["f", "m"] * 30), second[2:])
+    folder, _ = run(*BOTH, "dataset.condition=[site]", "dataset.labels=kind")
+    codes = embedding(folder, "a")
+    assert codes[2:].groupby(site[2:]).mean().abs().max(axis=None) < 1e-6
+
+    new = first.assign(site=site, sex=["F", "m"] * 30)[::-5]
+    new.assign(site=[None, *new["site"][1:]]).to_csv("new.csv")
+    arguments = [f"checkpoint={folder}", "dataset.views=[new.csv,null]", "dataset.id_column=id"]
+    assert "the new rows need theirs" in cli("task=apply", *arguments)[2]
+    applied = run(*arguments, "dataset.condition=site", task="apply")[0]
+    labels, partners, rebuilt = (
+        pd.read_csv(applied / f"{name}.csv", index_col=0, converters={0: str})
+        for name in ("labels", "partners_new", "reconstruction_view_2")
+    )
+    assert_same([embedding(applied, "new")[1:]], [codes[::-5][1:]], 1e-9)
+    assert labels.iloc[0].isna().all()
+    assert np.mean(labels["label"][1:] == np.char.replace(kind[::-5][1:], "=", "'=")) > 0.8
+    assert np.square(rebuilt - second.loc[rebuilt.index]).mean(axis=None) < 0.5
+    nearest = np.argmin(cdist(codes[::-5][1:], (others := embedding(folder, "b")).dropna(), "cosine"), axis=1)
+    assert partners.query("rank == 1")["partner"].tolist() == others.dropna().index[nearest].astype(int).tolist()
+
+    new.assign(site="east").to_csv("new.csv")
+    assert "'east' in the column 'site'" in cli("task=apply", *arguments, "dataset.condition=site")[2]
+
+
+def test_each_item_is_labelled_from_the_views_that_it_has(run):
+    save(A.assign(kind=np.where(A["a0"] > 0, "x", "y")), B)
+    model = load((folder := run(*BOTH, "dataset.labels=kind")[0]) / "model.safetensors")
+    save(A[:4], B[2:6][::-1])
+    labels = pd.read_csv(
+        run(f"checkpoint={folder}", *BOTH, task="apply")[0] / "labels.csv", dtype={"id": str, "views": str}
+    )
+    assert labels.set_index("id")["views"].to_dict() == dict(
+        zip(A.index, ["1", "1", "1+2", "1+2", "2", "2"], strict=False)
+    )
+    expected = pd.concat(map(partial(predict_labels, model), ([A[:2], None], [A[2:4], B[2:4]], [None, B[4:6]])))
+    assert labels.sort_values("id")["probability_x"].tolist() == pytest.approx(expected["probability_x"].tolist())
+
+
+def test_other_tasks_remove_the_condition_too(run):
+    batch = np.random.default_rng(0).permutation(300) % 30
+    noise = np.random.default_rng(1).normal(size=(2, 300, 5))
+    first, second = frames(noise + 9 * np.random.default_rng(2).normal(size=(30, 5))[batch])
+    save(first.assign(batch=[f"b{each}" for each in batch]), second)
+    with_it, without = (run(*BOTH, f"dataset.{name}=[batch]", task="retrieval")[1] for name in ("condition", "drop"))
+    assert with_it["metrics"]["r1"] < 10 < 30 < without["metrics"]["r1"]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from corrnet_lab.data.user_files.names import INDEX, listed, match_key, places_of
 from corrnet_lab.data.user_files.numerals import is_number
-from corrnet_lab.data.user_files.settings import ALL, SIDES, File, FileSettings
+from corrnet_lab.data.user_files.settings import ALL, File, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet, text_of, texts
 from corrnet_lab.errors import CorrNetLabError, suggest
 
@@ -38,7 +38,7 @@ def roles_of(sheet: Sheet, settings: FileSettings, wanted: list[str] | None = No
     """With `wanted`, the features are those columns, and any others may hold anything."""
     names = column_names(sheet)
     ids = id_places(sheet, names, settings)
-    sides = {side: name for side in SIDES if (name := getattr(settings, side)) is not None}
+    sides = settings.sides
     found = places_of([*sides.values(), *settings.drop], names)
     aside = {*ids, *(place for places in found for place in places)}
     for name, places in zip([*sides.values(), *settings.drop], found, strict=True):

@@ -17,7 +17,7 @@ from corrnet_lab.data.user_files.dialect import separator_of
 from corrnet_lab.data.user_files.layout import COMMENT, Row, find_header, footer_length, usual_width
 from corrnet_lab.data.user_files.names import INDEX, match_key
 from corrnet_lab.data.user_files.numerals import MISSING, decimal_mark, proven_mark
-from corrnet_lab.data.user_files.settings import MARKS, SIDES, File, FileSettings
+from corrnet_lab.data.user_files.settings import MARKS, File, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet, margin_notes
 from corrnet_lab.errors import CorrNetLabError
 
@@ -61,7 +61,7 @@ def _sheet(file: File, settings: FileSettings, content: Content, all_text: bool)
     keys = {
         "",
         INDEX,
-        *map(match_key, (settings.id_column, *(getattr(settings, side) for side in SIDES), *settings.drop)),
+        *map(match_key, (settings.id_column, *settings.sides.values(), *settings.drop)),
     }
     keys -= set(map(match_key, settings.keep))
     texts = (

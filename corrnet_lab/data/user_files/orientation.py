@@ -78,7 +78,7 @@ def turned_sheet(sheet: Sheet, settings: FileSettings) -> Sheet:
     numeric = all(kind.kind in "iuf" for kind in cells.dtypes)
     values = cells.to_numpy(np.float64 if numeric else object, na_value=np.nan)[used].T
     frame = pd.DataFrame(values, cells.columns + 1, range(1, used.sum() + 1), copy=False)
-    names = _numbered_repeats(side[used]) if len(side) else [f"number {number}" for number in frame.columns]
+    names = numbered_repeats(side[used]) if len(side) else [f"number {number}" for number in frame.columns]
     if len(top):
         frame.insert(0, 0, top)
     note = f"{sheet.file} has its samples in columns, and is read that way."
@@ -93,9 +93,9 @@ def turned_sheet(sheet: Sheet, settings: FileSettings) -> Sheet:
     )
 
 
-def _numbered_repeats(names: pd.Index) -> list[str]:
+def numbered_repeats(names: pd.Index) -> list[str]:
     """Several probes may measure one gene. Each is a feature."""
-    earlier = names.to_series().groupby(names).cumcount()
+    earlier = pd.Series(names).groupby(names.to_numpy()).cumcount()
     return [f"{name} ({count + 1})" if count else name for name, count in zip(names, earlier, strict=True)]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from corrnet_lab.data.user_files.conditions import with_condition
 from corrnet_lab.data.user_files.copies import refuse_copied_columns
 from corrnet_lab.data.user_files.ids import near_misses
 from corrnet_lab.data.user_files.joining import Items, join
@@ -35,7 +36,7 @@ class Unpaired:
 class PairedViews(list[Any]):
     """A list of views whose rows are the same items, in the first file's order. Any model takes it.
 
-    `cross_validate` and `association_test` also use what it knows of those items.
+    `cross_validate` and `association_test` also use what it knows of those items. Any condition is the last entry.
 
     Attributes:
         ids: Of the paired rows. Without an id column they are the rows' numbers, from 1.
@@ -43,6 +44,7 @@ class PairedViews(list[Any]):
         unpaired: For each view, the rows that another lacks.
         notes: How many rows paired, which did not, and what was left out and why.
         tables: Each file whole, in its own order.
+        items: Which rows of those tables are the same item.
         file_rows: For each view, the paired rows' places in its table.
     """
 
@@ -53,6 +55,7 @@ class PairedViews(list[Any]):
     unpaired: list[Unpaired]
     notes: list[str]
     tables: list[Table]
+    items: Items
     file_rows: np.ndarray
     settings: FileSettings
 
@@ -75,7 +78,8 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
         name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()
     }
     files = FileSettings(views=list(paths), **given)
-    items = join(read_tables(files), files)
+    given_items = join(read_tables(files), files)
+    items = with_condition(given_items, files)
     rows = items.rows()
     complete = np.flatnonzero(in_all := (rows >= 0).all(axis=0))
     _check_enough(items, len(complete))
@@ -85,9 +89,10 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
         _labelled(taken(table.view, in_table), ids) for table, in_table in zip(items.tables, file_rows, strict=True)
     )
     refuse_copied_columns(paired[: len(files.views)], [table.file for table in items.tables][: len(files.views)], files)
-    paired.ids, paired.tables, paired.file_rows, paired.settings = ids, items.tables, file_rows, files
+    paired.ids, paired.tables, paired.items = ids, items.tables, items
+    paired.file_rows, paired.settings = file_rows, files
 
-    sides = {side: side_of(side, items, files) for side in SIDES if getattr(files, side) is not None}
+    sides = {side: side_of(side, given_items, files) for side in SIDES if side in files.sides}
     for side in SIDES:
         values = sides[side][0][complete] if side in sides else None
         if values is not None and side != "labels" and (lacking := values == "").any():

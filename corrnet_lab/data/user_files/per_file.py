@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from corrnet_lab.checks import AUTO
-from corrnet_lab.data.user_files.settings import PER_FILE, FileSettings
+from corrnet_lab.data.user_files.settings import ALL, PER_FILE, FileSettings
 from corrnet_lab.errors import CorrNetLabError
 
 _REMEDY = re.compile(rf"dataset\.({'|'.join(PER_FILE)})=(\w+)")
@@ -15,8 +15,12 @@ _REMEDY = re.compile(rf"dataset\.({'|'.join(PER_FILE)})=(\w+)")
 
 def of_file(settings: FileSettings, place: int) -> FileSettings:
     """The settings with a single value each: that of the file at `place`."""
-    single = {name: _values(settings, name)[place] for name in PER_FILE if isinstance(getattr(settings, name), list)}
+    single: dict[str, Any] = {
+        name: _values(settings, name)[place] for name in PER_FILE if isinstance(getattr(settings, name), list)
+    }
     dropped = (owner_and_column(settings, name) for name in settings.drop)
+    if settings.condition_file and place == len(settings.views):
+        single["categorical"] = settings.categorical or ALL  # a condition's text can be nothing else
     return settings.changed(**single, drop=[column for owner, column in dropped if owner in (None, place)])
 
 
@@ -42,7 +46,7 @@ def remedy(settings: FileSettings, place: int, setting: str, value: str) -> str:
 
 def owner_and_column(settings: FileSettings, name: Any) -> tuple[int | None, Any]:
     """For FILE:COLUMN, that view's place and the column. Any other name belongs to all views."""
-    for place, view in enumerate([*settings.views, settings.condition]):
+    for place, view in enumerate([*settings.views, settings.condition_file]):
         for prefix in (f"{view}:", f"{Path(str(view)).name}:"):
             if view and str(name).startswith(prefix):
                 return place, str(name).removeprefix(prefix)

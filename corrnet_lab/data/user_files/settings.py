@@ -1,3 +1,4 @@
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -9,18 +10,20 @@ from corrnet_lab.errors import CorrNetLabError
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", ".parquet", ".pq", *WORKBOOKS)
+MATRICES = (".npy", ".npz", ".h5ad", ".mtx", ".mat")
 COMPRESSED = (".gz", ".xz")
 MARKS = {"point": ".", "comma": ","}
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " "}
 # What may be known of an item beside its features.
 SIDES = ("labels", "groups", "time")
-ALL = "all"
+CONDITION, ALL = "condition", "all"
+MAX_COLUMNS = 1000
 # These take one value for all files, or a list with one for each.
-PER_FILE = ("id_column", "samples_in", "header", "separator", "decimal", "totals")
+PER_FILE = ("id_column", "samples_in", "header", "separator", "decimal", "totals", "counts")
 
 
 class File(NamedTuple):
-    """`part` is a workbook's sheet, or a column of any other table."""
+    """`part` is a workbook's sheet, one of a file's matrices, or a column of any other table."""
 
     path: Path
     part: str | None = None
@@ -36,18 +39,38 @@ class File(NamedTuple):
     def suffix(self) -> str:
         return self.plain.suffix.lower()
 
+    @property
+    def companions(self) -> list[Path]:
+        """The barcodes and the features that Cell Ranger writes beside its matrix.mtx, or none."""
+        prefix = self.plain.name.removesuffix("matrix.mtx")
+        kinds = (["barcodes"], ["features", "genes"]) if prefix != self.plain.name else ()
+        names = ([f"{prefix}{stem}.tsv{end}" for stem in stems for end in ("", ".gz")] for stems in kinds)
+        found = [next(filter(Path.is_file, map(self.path.with_name, each)), None) for each in names]
+        return list(filter(None, found)) if all(found) else []
+
 
 class FileSettings(Configurable):
     """Which files hold the views, and how to read them. docs/files.md says when each setting is needed."""
+
+    optional = ("categorical", "counts", "max_columns")
 
     views: list[Any] = setting([], "Paths, or None for a view that task=apply lacks. BOOK.xlsx:SHEET names one sheet.")
     id_column: Any = setting(None, "What rows are joined on. Without it they pair by position.")
     labels: Any = setting(None, "Each row's class: a column of any view, a file of its own, or FILE:COLUMN.")
     groups: Any = setting(None, "The same for rows that are held out together, such as those of one subject.")
     time: Any = setting(None, "The same for the rows' times.")
-    condition: Any = setting(None, "The file of a view whose effect a three-view model removes.")
+    condition: Any = setting(None, "Confounds, whose effect is removed: a file, or a list of columns and FILE:COLUMN.")
     drop: list[Any] = setting([], "Columns that are no features. FILE:COLUMN is that of one view only.")
     keep: list[Any] | str = setting([], 'Columns that are measurements, whatever they look like, or "all".')
+    categorical: list[Any] | str = setting([], "Columns of categories that look like something else, such as numbers.")
+    counts: list[bool | str] | bool | str = setting(
+        AUTO,
+        'Whether a view is raw counts, to scale by row and take logs of. With "auto", only model=auto tries that.',
+        checks.one_or_each(AUTO, True, False),
+    )
+    max_columns: int = setting(
+        MAX_COLUMNS, "How many of the most variable columns of counts to keep.", checks.integer(1)
+    )
     missing: Any = setting(None, "Further marks for a missing value. [] says that no number is one.")
     impute: str | None = setting(
         None, "Fill a missing value with its column's mean over the training rows.", [None, "mean"]
@@ -79,11 +102,15 @@ class FileSettings(Configurable):
             raise CorrNetLabError(
                 f"views={self.views!r} is not valid. List two or more files: 'dataset.views=[a.csv,b.csv]'."
             )
-        for option, names in (("drop", self.drop), ("keep", [] if self.keep == ALL else self.keep)):
+        for option, names in self.named_columns.items():
             if not isinstance(names, list):
                 raise CorrNetLabError(f"{option}={names!r} is not valid. Use a list: 'dataset.{option}=[age,site]'.")
-        sides = [getattr(self, side) for side in SIDES]
-        for name in (*self._each("id_column"), *sides, *self.drop, *self.keep, *self.marks):
+        for name in (
+            *self._each("id_column"),
+            *self.sides.values(),
+            *chain(*self.named_columns.values()),
+            *self.marks,
+        ):
             if isinstance(name, list | dict):
                 raise CorrNetLabError(f"{name!r} is not valid as a column's name or a mark. Give one.")
         for option in PER_FILE:
@@ -100,37 +127,75 @@ class FileSettings(Configurable):
         return [] if self.missing is None else self.missing if isinstance(self.missing, list) else [self.missing]
 
     @property
+    def named_columns(self) -> dict[str, Any]:
+        lists = {"keep": self.keep, "categorical": self.categorical}
+        return {"drop": self.drop} | {option: [] if names == ALL else names for option, names in lists.items()}
+
+    @property
+    def condition_file(self) -> str | None:
+        """The condition, if it is a whole table and not some columns."""
+        entries = self._condition_entries()
+        if len(entries) != 1:
+            return None
+        file = _split(name := str(entries[0]))
+        is_file = file.suffix in (*TABLES, *MATRICES, ".txt") or file.path.is_file()
+        is_whole = not file.part or (file.suffix in (*WORKBOOKS, *MATRICES) and not isinstance(self.condition, list))
+        is_whole &= not (file.suffix == ".txt" and isinstance(self.condition, list))
+        return name if is_file and is_whole and ":" not in (file.part or "") else None
+
+    def _condition_entries(self) -> list[Any]:
+        return self.condition if isinstance(self.condition, list) else [self.condition] * bool(self.condition)
+
+    @property
+    def sides(self) -> dict[str, Any]:
+        """The column or the file of the labels, the groups, the times, and each of the condition's columns."""
+        columns = enumerate([] if self.condition_file else self._condition_entries(), 1)
+        stated = {side: name for side in SIDES if (name := getattr(self, side)) is not None}
+        return {f"{CONDITION} {number}": name for number, name in columns} | stated
+
+    def column_name(self, side: str) -> str:
+        if side not in self.filed_sides:
+            return str(self.sides[side])
+        return ((file := _split(str(self.sides[side]))).part or file.plain.stem).rpartition(":")[2]
+
+    @property
     def filed_sides(self) -> list[str]:
-        """Those of the labels, the groups and the times that have a file, and are not a column of a view."""
-        return [side for side in SIDES if _split(str(getattr(self, side))).suffix in (*TABLES, ".txt", ".npy")]
+        """Those of the `sides` that have a file, and are not a column of a view."""
+        endings = (*TABLES, ".txt", ".npy", ".npz", ".mat")
+        return [side for side, name in self.sides.items() if _split(str(name)).suffix in endings]
+
+    @property
+    def n_tables(self) -> int:
+        return len(self.views) + bool(self.condition_file)
 
     @property
     def n_files(self) -> int:
         """The views come first, then any condition, and then the `filed_sides`."""
-        return len(self.views) + bool(self.condition) + len(self.filed_sides)
+        return self.n_tables + len(self.filed_sides)
 
     def _each(self, option: str) -> list[Any]:
         value = getattr(self, option)
         return value if isinstance(value, list) and option in PER_FILE else [value]
 
     def files(self) -> list[File | None]:
-        """The views, and lastly any condition."""
-        named = [("views", view) for view in self.views] + [("condition", self.condition)] * bool(self.condition)
+        """The views, and lastly any file of the condition."""
+        named = [*(("views", view) for view in self.views), (CONDITION, self.condition_file)][: self.n_tables]
         return [None if name is None else _file(option, str(name)) for option, name in named]
 
-    def side_file(self, option: str) -> File | None:
-        """The file of the labels, the groups or the times, unless they are a column."""
-        return _file(option, str(getattr(self, option))) if option in self.filed_sides else None
+    def side_file(self, side: str) -> File | None:
+        """That of one of the `sides`, unless it is a column."""
+        return _file(side.split()[0], str(self.sides[side])) if side in self.filed_sides else None
 
     def checksums(self) -> dict[str, str]:
         files = {f"view {number}": file for number, file in enumerate(self.files(), 1)}
-        files |= {option: self.side_file(option) for option in SIDES}
-        return {name: sha256(file.path) for name, file in files.items() if file}
+        files |= {side: self.side_file(side) for side in self.sides}
+        paths = {name: [file.path, *file.companions] for name, file in files.items() if file}
+        return {name: "+".join(map(sha256, each)) for name, each in paths.items()}
 
 
 def _split(name: str) -> File:
     for colon in (place for place, letter in enumerate(name) if letter == ":"):
-        if (file := File(Path(name[:colon]), name[colon + 1 :])).suffix in (*TABLES, ".txt"):
+        if (file := File(Path(name[:colon]), name[colon + 1 :])).suffix in (*TABLES, *MATRICES, ".txt"):
             return file
     return File(Path(name))
 

@@ -1,17 +1,19 @@
-"""A file of labels, groups or times."""
+"""A file of labels, groups, times or one confound."""
 
 import numpy as np
 import pandas as pd
 
 from corrnet_lab.checks import AUTO
-from corrnet_lab.data.reading import read_arrays, read_lines
+from corrnet_lab.data.reading import read_lines
+from corrnet_lab.data.user_files.arrays import as_texts
 from corrnet_lab.data.user_files.columns import column_names, id_places
 from corrnet_lab.data.user_files.formats import read_sheet
 from corrnet_lab.data.user_files.ids import check_ids
 from corrnet_lab.data.user_files.joining import Items
+from corrnet_lab.data.user_files.matrices import chosen_array, variables_of
 from corrnet_lab.data.user_files.names import INDEX, listed, places_of
 from corrnet_lab.data.user_files.numerals import is_number
-from corrnet_lab.data.user_files.settings import SEPARATORS, WORKBOOKS, File, FileSettings
+from corrnet_lab.data.user_files.settings import MATRICES, SEPARATORS, WORKBOOKS, File, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet, has_sheet, texts
 from corrnet_lab.data.user_files.table import Table
 from corrnet_lab.errors import CorrNetLabError
@@ -19,8 +21,8 @@ from corrnet_lab.errors import CorrNetLabError
 
 def read_side(file: File, items: Items, settings: FileSettings) -> Table:
     """Its view is a text for each row. A .txt file has a value on each line, unless ids stand before them."""
-    if file.suffix == ".npy":
-        return Table(file, texts(pd.Series(read_arrays(file.path)["array"].ravel())))
+    if file.suffix in MATRICES:
+        return Table(file, as_texts(chosen_array(file, variables_of(file))))
     if file.suffix == ".txt":
         lines = texts(pd.Series(list(read_lines(file.path, newline=None)), dtype=str))
         if separator := _separator_after_ids(lines, items):

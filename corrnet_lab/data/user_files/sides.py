@@ -1,4 +1,4 @@
-"""What is known of each item beside its features: its label, its group and its time."""
+"""What is known of each item beside its features: its label, its group, its time and any column of its condition."""
 
 import numpy as np
 import pandas as pd
@@ -16,21 +16,20 @@ from corrnet_lab.data.user_files.table import Table
 from corrnet_lab.errors import CorrNetLabError
 
 
-def side_of(setting: str, items: Items, settings: FileSettings) -> tuple[np.ndarray, list[str]]:
+def side_of(side: str, items: Items, settings: FileSettings) -> tuple[np.ndarray, list[str]]:
     """A text for each item, with "" where there is none, and notes."""
     notes: list[str] = []
+    setting, name = side.split()[0], str(settings.sides[side])
     tables = zip(items.places, items.tables, strict=True)
-    given = [(places, table.sides[setting], table.file) for places, table in tables if setting in table.sides]
-    if file := settings.side_file(setting):
-        place = len(items.tables) + settings.filed_sides.index(setting)
+    given = [(places, table.sides[side], table.file) for places, table in tables if side in table.sides]
+    if file := settings.side_file(side):
+        place = settings.n_tables + settings.filed_sides.index(side)
         places, values, notes = _from_file(file, place, items, settings)
         given = [(places, values, file)]
-    elif not given and items.named and match_key(getattr(settings, setting)) in _id_keys(settings):
+    elif not given and items.named and match_key(name) in _id_keys(settings):
         given = [(np.arange(len(items.ids)), items.ids, items.tables[0].file)]
     if not given:
-        raise CorrNetLabError(
-            f"No file has the column {str(getattr(settings, setting))!r}, which dataset.{setting} names."
-        )
+        raise CorrNetLabError(f"No file has the column {name!r}, which dataset.{setting} names.")
     written, distinct = given[0][1].append([each[1] for each in given[1:]]).factorize()
     # The code 0 is for no value.
     meanings, words = pd.Index([""]).append(pd.Index(_one_spelling(setting, distinct, settings, notes))).factorize()
@@ -45,7 +44,7 @@ def side_of(setting: str, items: Items, settings: FileSettings) -> tuple[np.ndar
             )
         known[places] = np.maximum(before, new)
     if not known.any():
-        raise CorrNetLabError(f"{str(getattr(settings, setting))!r}, which dataset.{setting} names, has no values.")
+        raise CorrNetLabError(f"{name!r}, which dataset.{setting} names, has no values.")
     return words.to_numpy(object)[known], notes
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from corrnet_lab.data.categories import levels_by_column
+from corrnet_lab.data.user_files.categorical import with_categories
 from corrnet_lab.data.user_files.columns import Roles, refuse_counters, roles_of
 from corrnet_lab.data.user_files.gaps import check_values, empty_rows, with_marks_missing
 from corrnet_lab.data.user_files.ids import check_ids
@@ -27,7 +29,11 @@ def table_of(sheet: Sheet, settings: FileSettings, wanted: list[str] | None = No
             f"The first row of {sheet.file} has numbers that may name its columns. If they do, set "
             "dataset.header=true; if they are an item, dataset.header=false."
         )
-    roles, file, frame = roles_of(sheet, settings, wanted), sheet.file, sheet.frame
+    headers = set(map(match_key, sheet.names or [])) if wanted else set()
+    known = levels_by_column(wanted or [], lambda name: match_key(name) in headers)
+    roles = roles_of(sheet, settings, wanted and list(known))
+    sheet = sheet if wanted == [] else with_categories(sheet, roles, settings, known)
+    file, frame = sheet.file, sheet.frame
     matrix = with_marks_missing(_matrix(sheet, roles.features, settings), settings)
     table = Table(file, matrix, keys=set(map(match_key, roles.names.values())), empty=empty_rows(matrix))
     if len(table.empty) == len(frame):
@@ -112,7 +118,7 @@ def _written_blocks(
 
 _NO_NUMBER = (
     "is not a number. If it marks a missing value, add it to dataset.missing. If the column is no feature, name it in "
-    "dataset.id_column, .labels, .groups or .drop."
+    "dataset.id_column, .labels, .groups or .drop. If it has categories, name it in dataset.categorical."
 )
 _OTHER_MARK = "is not a number with a decimal {0}. If the file has decimal {1}s, set dataset.decimal={1}."
 _BRACKETS = "may be negative, as in accounts, or only uncertain. Save the numbers without brackets."

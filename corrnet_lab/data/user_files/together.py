@@ -9,7 +9,7 @@ from corrnet_lab.data.user_files.formats import read_source
 from corrnet_lab.data.user_files.names import match_key
 from corrnet_lab.data.user_files.orientation import oriented
 from corrnet_lab.data.user_files.per_file import of_file, owner_and_column, reading
-from corrnet_lab.data.user_files.settings import ALL, File, FileSettings
+from corrnet_lab.data.user_files.settings import File, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet
 from corrnet_lab.data.user_files.table import Table
 from corrnet_lab.data.user_files.tabulating import table_of
@@ -42,7 +42,8 @@ def read_tables(settings: FileSettings) -> list[Table]:
 
 def _check_named_columns(keys: set[str], settings: FileSettings) -> None:
     dropped = [owner_and_column(settings, name)[1] for name in settings.drop]
-    for setting, names in (("drop", dropped), ("keep", [] if settings.keep == ALL else settings.keep)):
+    keys = keys | {match_key(settings.column_name(side)) for side in settings.filed_sides}
+    for setting, names in (settings.named_columns | {"drop": dropped}).items():
         for name in names:
             if match_key(name) not in keys:
                 raise CorrNetLabError(f"No file has the column {str(name)!r}, which dataset.{setting} names.")

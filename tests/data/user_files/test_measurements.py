@@ -136,6 +136,6 @@ def test_yes_and_no_are_one_and_zero(words):
     assert_views(read_views(both(A.assign(x=np.take(words, flags))), **ID), A.assign(x=flags), B)
 
 
-@pytest.mark.parametrize("words", [("N", "T"), ("F", "M"), ("2.5", "no")], ids=str)
+@pytest.mark.parametrize("words", [("N", "2"), ("2.5", "no")], ids=str)
 def test_other_words_are_no_numbers(words):
     refusal(both(A.assign(x=words * (N_ROWS // 2))), "is not a number", **ID)

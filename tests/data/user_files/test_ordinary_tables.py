@@ -98,7 +98,7 @@ def test_a_file_that_is_read_in_pieces_keeps_its_ids_and_its_late_surprises():
     paired = read_views(both(text, second[::-1]), **ID)
     assert_views(paired, first, second)
     assert paired.ids.equals(ids)
-    refusal(both(text + "x,1,maybe\n", second[:20]), "row 90003, column 'flag': 'maybe'", **ID)
+    refusal(both(text + "x,1,1 or 2\n", second[:20]), "row 90003, column 'flag': '1 or 2'", **ID)
 
 
 def test_a_very_wide_table_may_have_the_id_na():

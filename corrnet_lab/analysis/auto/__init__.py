@@ -1,0 +1,1 @@
+"""`Auto`: a model that chooses among others on validation rows."""

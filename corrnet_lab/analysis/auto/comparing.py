@@ -1,0 +1,109 @@
+"""Comparing fits by how well validation rows find their partners, and choosing the simplest that is as good as any."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from corrnet_lab.analysis.components import codes_of
+from corrnet_lab.analysis.tuning import searched
+from corrnet_lab.analysis.validation import Fold
+from corrnet_lab.numerics.columns import reciprocal
+from corrnet_lab.tuning.selection import chosen, winner
+from corrnet_lab.tuning.space import Space
+
+WEIGHTINGS = (1, 0, 2, 4)
+MAX_TRIALS = 12
+# Cosines that are closer than this tie.
+ROUNDING = 1e-7
+
+# For each fold and each view, the held-out rows' codes.
+type Codes = list[list[np.ndarray]]
+
+
+class Entry(NamedTuple):
+    """A model's best `settings`, their `codes`, and each validation row's `gains`."""
+
+    settings: dict[str, Any]
+    codes: Codes
+    gains: np.ndarray
+
+    @property
+    def score(self) -> float:
+        return float(self.gains.mean())
+
+
+def entry_of(settings: dict[str, Any], codes: Codes) -> Entry:
+    return Entry(settings, codes, np.concatenate(list(map(_gains, codes))))
+
+
+def best_entry(model: Any, space: Space, folds: Sequence[Fold]) -> Entry:
+    """From a search of `space`, in which each trial of a model with ordered components gets its best weighting."""
+    entries = {}
+
+    def measure(fits: Sequence[Any], folds: Sequence[Fold]) -> float:
+        settings = {name: getattr(fits[0], name) for name in space}
+        codes = [codes_of(fit, held_out) for fit, (_, held_out) in zip(fits, folds, strict=True)]
+
+        def weighted(power: int) -> Entry:
+            scaled = [
+                [c * fit.canonical_correlations_**power for c in own] for fit, own in zip(fits, codes, strict=True)
+            ]
+            return entry_of(settings | {"weighting": power}, scaled)
+
+        options = map(weighted, WEIGHTINGS) if fits[0].ordered else [entry_of(settings, codes)]
+        entries[repr(settings)] = best = chosen(options, lambda entry: entry.score)  # a full fit replaces a short one
+        return best.score
+
+    found = searched(model, folds[0][0], MAX_TRIALS, (), space, folds, measure)["winner"]
+    return entries[repr({name: found.get(name, getattr(model, name)) for name in space})]
+
+
+def side_by_side(first: Entry, second: Entry) -> Entry:
+    """Both have the same say in a cosine."""
+    folds = zip(first.codes, second.codes, strict=True)
+    return entry_of(
+        {},
+        [
+            [np.hstack([a * gain_of(ours), b * gain_of(theirs)]) for a, b in zip(ours, theirs, strict=True)]
+            for ours, theirs in folds
+        ],
+    )
+
+
+def gain_of(codes: Sequence[np.ndarray]) -> float:
+    """What gives the rows a mean squared length of 1."""
+    return float(reciprocal(np.sqrt(np.mean([np.square(each).sum(axis=1) for each in codes], keepdims=True))).item())
+
+
+def errors_of(gains: Sequence[np.ndarray], groups: np.ndarray) -> list[float]:
+    """The standard error of each one's difference from the best. Rows of one group are no separate evidence."""
+    best, numbers = gains[winner([each.mean() for each in gains])], np.unique(groups, return_inverse=True)[1]
+    totals = (np.bincount(numbers, each - best - np.mean(each - best)) for each in gains)
+    return [float(np.linalg.norm(each)) / len(numbers) for each in totals]
+
+
+def simplest(gains: Sequence[np.ndarray], groups: np.ndarray, n_errors: float = 1) -> int:
+    """The place of the first that is within so many standard errors of the best."""
+    scores = [float(each.mean()) for each in gains]
+    return next(
+        n for n, error in enumerate(errors_of(gains, groups)) if scores[n] + n_errors * error >= max(scores) - ROUNDING
+    )
+
+
+def _gains(codes: list[np.ndarray]) -> np.ndarray:
+    """For each row, how many halvings of the candidates its partner ranks above chance, over all pairs of views."""
+    n_rows, logs = len(codes[0]), []
+    for first, second in combinations(codes, 2):
+        closeness = _closeness(first, second)
+        for above in (closeness - closeness.diagonal()[:, None], closeness.T - closeness.diagonal()[:, None]):
+            logs.append(np.log2(((above > ROUNDING).sum(axis=1) + (above >= -ROUNDING).sum(axis=1) + 1) / 2))
+    return np.log2(np.arange(1, n_rows + 1)).mean() - np.mean(logs, axis=0)
+
+
+def _closeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    if first.shape[1] == 1:  # a cosine would be only a sign
+        return -np.abs(first * gain_of([first]) - second.T * gain_of([second]))
+    first, second = (each * reciprocal(np.linalg.norm(each, axis=1, keepdims=True)) for each in (first, second))
+    return first @ second.T

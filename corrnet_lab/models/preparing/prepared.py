@@ -1,0 +1,92 @@
+"""A model together with the preparation of its views."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+
+from corrnet_lab import checks
+from corrnet_lab.data.categories import with_indicators
+from corrnet_lab.data.user_files.settings import MAX_COLUMNS
+from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models import saving
+from corrnet_lab.models.base import require_model
+from corrnet_lab.models.preparing.confounds import confounds_of
+from corrnet_lab.models.preparing.preparation import Preparation
+from corrnet_lab.models.views import as_list, check_list
+
+
+class Prepared:
+    """Any model, fitted on views whose counts are scaled and whose confounds are removed.
+
+    New rows are prepared as the training rows were. `counts` says whether the views are raw counts, for all or for
+    each. Those are scaled to the median row's total and logged, and the `max_columns` that vary most are kept.
+
+    Attributes:
+        model_: The fit on the prepared views.
+    """
+
+    preparation_: Preparation
+    model_: Any
+
+    def __init__(self, model: Any, counts: bool | Sequence[bool] = False, max_columns: int = MAX_COLUMNS) -> None:
+        self.model, self.counts, self.max_columns = model, counts, max_columns
+
+    @classmethod
+    def of(cls, fitted: Any, preparation: Preparation | None = None) -> Self:
+        """Around a model that is fitted already. Without a `preparation`, its views pass as they are."""
+        if isinstance(fitted, cls):
+            return fitted
+        texts = fitted.text_views_ or [None] * fitted.n_views
+        columns = zip(fitted.feature_names_per_view_, fitted.n_features_per_view_, texts, strict=True)
+        plain = [{"names": n, "width": w, "is_text": text, "counts": None, "effect": None} for n, w, text in columns]
+        preparation = preparation or Preparation(plain)
+        prepared = cls(fitted, [bool(step["counts"]) for step in preparation.views])
+        prepared.model_, prepared.preparation_ = fitted, preparation
+        return prepared
+
+    def fit(self, views: Any, condition: Any = None, *, impute: str | None = None, **options: Any) -> Self:
+        """`condition` has numbers or categories for each row. The `options` go to the model's `fit` as they are."""
+        require_model(self.model, "Prepared")
+        check_list(views := as_list(views), 2, None)
+        checks.integer(1).require("max_columns", self.max_columns)
+        if options.keys() & {"unpaired", "validation"}:
+            raise CorrNetLabError("Prepared takes neither unpaired nor validation rows. Use cross_validate.")
+        views, given = list(map(with_indicators, views)), None if condition is None else confounds_of(condition)
+        preparation = Preparation.of(views, for_each_view(self.counts, len(views)), self.max_columns, given, impute)
+        ready = [preparation.applied(view, index, given) for index, view in enumerate(views)]
+        self.model_, self.preparation_ = clone(self.model).fit(ready, impute=impute, **options), preparation
+        return self
+
+    def prepared(self, views: Any, condition: Any = None) -> list[Any]:
+        """The views as `model_` takes them."""
+        check_list(views := as_list(views), 2, len(self.preparation_.views))
+        return [self.preparation_.applied(view, index, condition) for index, view in enumerate(views)]
+
+    def transform(self, views: Any, condition: Any = None) -> list[Any]:
+        return self.model_.transform(self.prepared(views, condition))
+
+    def transform_view(self, rows: Any, view: int, condition: Any = None) -> np.ndarray:
+        return self.model_.transform_view(self.preparation_.applied(rows, view, condition), view)
+
+    def reconstruct(self, views: Any, condition: Any = None) -> list[np.ndarray]:
+        """All views in their own units, with the condition's effect. Counts are for a row of the median total."""
+        rebuilt = self.model_.reconstruct(self.prepared(views, condition))
+        return [self.preparation_.undone(rows, index, condition) for index, rows in enumerate(rebuilt)]
+
+    def save(self, path: str | Path) -> None:
+        saving.save_prepared(self.model_, vars(self.preparation_), Path(path))
+
+    def __repr__(self) -> str:
+        return f"Prepared({self.model!r}, counts={self.counts!r})"
+
+
+def for_each_view(counts: Any, n_views: int, *also: str) -> list[Any]:
+    checks.one_or_each(*also, True, False).require("counts", list(counts) if isinstance(counts, tuple) else counts)
+    if not isinstance(counts, list | tuple):
+        return [counts] * n_views
+    if len(counts) != n_views:
+        raise CorrNetLabError(f"counts={counts!r} is not valid. Give one value, or one for each of {n_views} views.")
+    return list(counts)

@@ -1,0 +1,33 @@
+"""Column names for a sparse matrix."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from corrnet_lab.numerics.blocks import Matrix
+
+
+class NamedSparse(sparse.csr_array):
+    """Its `columns` are named as a data frame's are. A selection of its rows keeps them, and any other result none."""
+
+    columns: Sequence[str] = ()
+
+    def __getitem__(self, key: Any) -> Any:
+        found = super().__getitem__(key)
+        if isinstance(found, NamedSparse) and found.ndim == 2 and (not isinstance(key, tuple) or key[1] is ...):
+            found.columns = self.columns
+        return found
+
+
+def named(matrix: Matrix, columns: Sequence[str] | None) -> Any:
+    if columns is None:
+        return matrix
+    if isinstance(matrix, np.ndarray):
+        import pandas as pd
+
+        return pd.DataFrame(matrix, columns=columns, copy=False)
+    result = NamedSparse(matrix)
+    result.columns = list(columns)
+    return result
