@@ -26,7 +26,7 @@ from corrnet_lab.inference.association import association_of
 from corrnet_lab.inference.design import Design, design_of
 from corrnet_lab.inference.repeats import row_hashes
 from corrnet_lab.inference.stages import LEVEL, combined
-from corrnet_lab.inference.study import Study, confounds_in, counts_in
+from corrnet_lab.inference.study import Study, confounds_in, counts_in, with_expanded_condition
 from corrnet_lab.models.base import MultiViewModel, require_model
 from corrnet_lab.models.preparing.preparation import preparation_notes
 from corrnet_lab.models.preparing.prepared import Prepared
@@ -202,6 +202,7 @@ def _with_condition(model: Any, views: Any, condition: Any) -> tuple[Any, Any]:
     if isinstance(views, PairedViews) and views.settings.condition:
         if condition is not None:
             raise CorrNetLabError("These views were read with a condition. Give only one.")
+        views = with_expanded_condition(views) if model.takes_third else views
         return views, views[-1]
     if condition is not None and model.takes_third:
         check_list(views, 2, 2)

@@ -9,7 +9,7 @@ from corrnet_lab.data.dataset import Split
 from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.design import design_of
-from corrnet_lab.inference.study import counts_in, study_of
+from corrnet_lab.inference.study import counts_in, study_of, with_expanded_condition
 from corrnet_lab.models.preparing.preparation import preparation_notes
 
 
@@ -26,6 +26,7 @@ def divided(views: PairedViews, as_third_view: bool = False) -> Division:
 
     The training rows decide how counts are scaled and how a condition is removed, unless that serves `as_third_view`.
     """
+    views = with_expanded_condition(views) if as_third_view and views.settings.condition else views
     condition = views[-1] if views.settings.condition else None
     study = study_of(views, n_compared=None if condition is None else -1, condition=condition)
     sample = sample_of(views, design := design_of(study), None, None if as_third_view else condition)

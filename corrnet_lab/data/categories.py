@@ -11,6 +11,8 @@ from corrnet_lab.errors import CorrNetLabError
 JOINT = "="
 # Text with more different values than this, or with fewer rows for each, is no category unless the user says so.
 MAX_CATEGORIES, MIN_ROWS_EACH = 50, 2
+# Many values with a few rows each are rather subjects.
+MIN_ROWS_AMONG_MANY = 10
 # Whole numbers with more different values are a measurement, unless they count up from 0 or 1.
 MAX_CODES, MIN_ROWS_PER_CODE = 12, 4
 
@@ -28,14 +30,15 @@ def levels_of(words: Iterable[str]) -> list[str]:
 
 def are_categories(levels: Collection[str], n_rows: int) -> bool:
     """Text that starts like a number is rather a measurement with a unit or a limit, or a date."""
-    is_few = 1 < len(levels) <= min(MAX_CATEGORIES, n_rows / MIN_ROWS_EACH)
+    rows_each = MIN_ROWS_EACH if len(levels) <= MAX_CODES else MIN_ROWS_AMONG_MANY
+    is_few = 1 < len(levels) <= min(MAX_CATEGORIES, n_rows / rows_each)
     return is_few and not any(level[0].isdigit() or level.lstrip("<>=+-.,( ")[:1].isdigit() for level in levels)
 
 
 def are_codes(values: np.ndarray) -> bool:
-    """Whether numbers may only number a few batches or sites. Two values need no expanding."""
+    """Whether numbers may only number a few batches or sites. 0 and 1 need no expanding."""
     distinct = np.unique(values[~np.isnan(values)])
-    if not 2 < len(distinct) <= len(values) / MIN_ROWS_PER_CODE or (distinct % 1).any():
+    if not 1 < len(distinct) <= len(values) / MIN_ROWS_PER_CODE or (distinct % 1).any() or list(distinct) == [0, 1]:
         return False
     return len(distinct) <= MAX_CODES or bool(distinct[0] in (0, 1) and np.ptp(distinct) < len(distinct))
 

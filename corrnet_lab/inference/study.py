@@ -1,5 +1,6 @@
 """Paired views, with all that the user says about their rows."""
 
+import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,15 +12,13 @@ from scipy import sparse
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.categories import with_indicators
-from corrnet_lab.data.user_files.names import places_of
 from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.data.user_files.per_file import of_file
-from corrnet_lab.data.user_files.settings import ALL, MAX_COLUMNS
+from corrnet_lab.data.user_files.settings import MAX_COLUMNS
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.tables import gap_shares
-from corrnet_lab.models.names import column_names
-from corrnet_lab.models.preparing.confounds import as_table, confounds_of
-from corrnet_lab.models.preparing.counts import are_skewed, logged, look_like_counts, scaling_of
+from corrnet_lab.models.preparing.confounds import confounds_of, measured_in
+from corrnet_lab.models.preparing.counts import are_plainly_counts, logged, look_like_counts, scaling_of
 from corrnet_lab.models.preparing.prepared import for_each_view
 from corrnet_lab.models.views import as_list, as_numbers, check_list, check_paired, check_row_labels
 from corrnet_lab.numerics.blocks import Matrix, first_entry
@@ -81,7 +80,9 @@ def study_of(
         zip(matrices, counts_in(views, counts, len(views[:n_compared])), strict=False)
     ):
         # No step here looks at another view, so the tests stay exact.
-        if stated is True or (guess_counts and stated == AUTO and look_like_counts(matrix) and are_skewed(matrix)):
+        if stated is True or (
+            guess_counts and stated == AUTO and look_like_counts(matrix) and are_plainly_counts(matrix)
+        ):
             most = views.settings.max_columns if isinstance(views, PairedViews) else MAX_COLUMNS
             matrices[index] = logged(matrix, scaling_of(matrix, most, f"views[{index}]"), f"views[{index}]")
     check_paired(list(named.values()), matrices, MIN_ROWS)
@@ -122,9 +123,15 @@ def confounds_in(views: Any, condition: Any) -> Any:
     """The condition as numbers. A sparse one, or text, stays as it is."""
     if isinstance(condition, Corpus) or sparse.issparse(condition):
         return condition
-    keep = views.settings.keep if isinstance(views, PairedViews) else []
-    names = dict(enumerate(column_names(as_table(condition)) or []))
-    return confounds_of(condition, keep == ALL or [names[n] for places in places_of(keep, names) for n in places])
+    return confounds_of(condition, measured_in(views, condition))
+
+
+def with_expanded_condition(views: PairedViews) -> PairedViews:
+    """For a model that takes its condition as a view, so that it too sees numbered batches as categories."""
+    if (condition := confounds_in(views, views[-1])).shape != views[-1].shape:
+        views = copy.copy(views)
+        views[-1] = condition
+    return views
 
 
 def _matrix(view: Any, name: str) -> Matrix:

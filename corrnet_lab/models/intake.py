@@ -60,6 +60,9 @@ class Intake(SizeLimits):
 
     def _begun(self, views: Any, unpaired: Any = None, impute: str | None = None) -> tuple[Self, FitInput]:
         """A copy that knows its columns, and what it is to fit. A failure then leaves this model as it was."""
+        read = getattr(views, "settings", None)
+        if read and ((read.condition and not self.takes_third) or True in np.ravel(np.array(read.counts, object))):
+            raise CorrNetLabError("These views have a condition or counts. Use Prepared(model), or cross_validate.")
         self.check_size(views := as_list(views), unpaired)
         views = list(map(with_indicators, views))
         checks.one_of(None, "mean").require("impute", impute)

@@ -59,14 +59,16 @@ class Apply(Task):
     def _check_rows(self, model: Prepared, new: NewRows) -> None:
         views = [new.prepared(model, view) for view in range(model.model_.n_views)]
         model.model_.checked(views)
+        rows = [new.tables[view].view if view in new.tables else None for view in range(len(views))]
         if not self.allow_unfamiliar:
             try:
+                model.preparation_.check_counts(rows)
                 model.model_.check_familiar(views)
             except CorrNetLabError as error:
                 raise CorrNetLabError(f"{error} To embed them as they are, set task.allow_unfamiliar=true.") from error
 
     def _rebuilt(self, model: Prepared, new: NewRows, folder: Path, notes: list[str]) -> list[str]:
-        (source, table), files = next(iter(new.tables.items())), new.settings.files()
+        (source, table), files = next(iter(new.tables.items())), new.settings.views
         missing = [view for view in range(model.model_.n_views) if view >= len(files) or not files[view]]
         try:
             model.model_.check_rebuilds()

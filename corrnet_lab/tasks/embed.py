@@ -2,6 +2,8 @@ import shutil
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from corrnet_lab import checks
 from corrnet_lab.analysis.adaptation import ADAPTED
 from corrnet_lab.analysis.cross_validation import cross_validate
@@ -10,13 +12,15 @@ from corrnet_lab.analysis.findings import chosen_of, findings, metrics_of
 from corrnet_lab.analysis.interpretation import VALID_RESAMPLES, interpret
 from corrnet_lab.checks import AUTO
 from corrnet_lab.data.user_files.conditions import condition_for
+from corrnet_lab.data.user_files.names import counted
 from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
+from corrnet_lab.models.preparing.confounds import in_known_categories
 from corrnet_lab.models.preparing.prepared import Prepared
 from corrnet_lab.tasks.base import Outcome, Task, Workspace
-from corrnet_lab.tasks.embedding_files import view_names, write_embedding, write_table
+from corrnet_lab.tasks.embedding_files import lacking_condition, view_names, write_embedding, write_table
 from corrnet_lab.tuning.search import MAX_TRIALS
 
 MODEL_FILE, PROGRESS_FOLDER = "model.safetensors", "progress"
@@ -68,8 +72,11 @@ class Embed(Task):
         model = Prepared.of(result.model)
         workspace.note_fit(fitted := model.model_, result.seconds)
         names, told = view_names(settings.files()), interpret(result, self.n_resamples)
+        notes = [*views.notes, *result.notes]
         fitted.embedding_files_ = embeddings = [
-            write_embedding(result.model, table, view, names[view], settings, folder, _condition(model, views, view))
+            write_embedding(
+                result.model, table, view, names[view], settings, folder, _condition(model, views, view, notes)
+            )
             for view, table in enumerate(views.tables[: len(told.loadings)])
         ]
         result.model.save(folder / MODEL_FILE)
@@ -80,10 +87,18 @@ class Embed(Task):
         metrics = metrics_of(result, views)
         if "canonical_correlation" in metrics:
             metrics["val_canonical_correlation"] = metrics["canonical_correlation"]
-        examples, notes = findings(result, views, told), [*views.notes, *result.notes]
+        examples = findings(result, views, told)
         shutil.rmtree(folder / PROGRESS_FOLDER)
         return Outcome(metrics, examples, chosen_of(result), notes, files=[MODEL_FILE, *embeddings, *written])
 
 
-def _condition(model: Prepared, views: PairedViews, view: int) -> Any:
-    return condition_for(views.items, view) if model.preparation_.condition else None
+def _condition(model: Prepared, views: PairedViews, view: int, notes: list[str]) -> Any:
+    """That of each row of the view's file. A category that no paired row has is as good as none."""
+    if not (known := model.preparation_.condition):
+        return None
+    condition = condition_for(views.items, view)
+    condition.loc[~in_known_categories(condition, known["names"])] = np.nan
+    if count := int(lacking_condition(condition, len(condition)).sum()):
+        file = views.tables[view].file
+        notes.append(f"{file} has {counted(count, 'row')} with no condition that the fit knows, left empty.")
+    return condition

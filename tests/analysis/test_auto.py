@@ -93,3 +93,10 @@ def test_no_choice_sees_its_folds_held_out_rows():
     after = cross_validate(model, views, serial=False)
     assert after.fold_settings[0] == before.fold_settings[0]
     assert after.fold_settings[1] != before.fold_settings[1]
+
+
+def test_a_clinical_table_of_whole_numbers_and_categories_is_no_counts():
+    age, pressure = RANDOM.integers([[20], [100]], [[80], [160]], (2, 60))
+    table = np.column_stack([age, pressure, np.eye(25)[RANDOM.integers(25, size=60)]])
+    sample = Sample([table, age[:, None] + RANDOM.normal(size=(60, 3))], np.arange(60), counts=["auto"] * 2)
+    assert Auto().counts_for(sample) == [False, False]

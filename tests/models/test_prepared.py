@@ -10,7 +10,7 @@ from samples import assert_same, paired
 from scipy import sparse
 from sklearn.linear_model import LinearRegression
 
-from corrnet_lab import CCA, CorrNetLabError, Prepared, load
+from corrnet_lab import CCA, CorrNetLabError, Prepared, load, read_views
 
 RANDOM = np.random.default_rng(0)
 X, Y = paired(90)
@@ -78,3 +78,22 @@ def test_a_released_prepared_model_gives_the_codes_that_it_gave_when_saved():
     model, expected = load(folder / "Prepared.safetensors"), load_file(folder / "Prepared.outputs.safetensors")
     codes = model.transform([expected["x"], expected["y"]], expected["batch"])
     assert_same(codes, [expected["code_x"], expected["code_y"]], 1e-7)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_third_batch_is_refused_after_two(first):
+    model = Prepared(CCA(2)).fit([X, Y], np.arange(90) % 2 + first)
+    with pytest.raises(CorrNetLabError, match=r"has '?7"):
+        model.transform([X, None], np.full(90, 7))
+
+
+def test_views_from_files_bring_their_condition_and_counts(tmp_path):
+    for name, table in zip("abc", (COUNTS, Y, ABOUT), strict=True):
+        pd.DataFrame(table).add_prefix(name).to_csv(tmp_path / f"{name}.csv", index=False)
+    views = read_views([tmp_path / "a.csv", tmp_path / "b.csv"], condition=tmp_path / "c.csv", counts=[True, False])
+    expected = Prepared(CCA(2), [True, False]).fit([COUNTS, Y], ABOUT).transform([COUNTS, Y], ABOUT)
+    assert_same((model := Prepared(CCA(2)).fit(views)).transform(views), expected, 1e-7)
+    with pytest.raises(CorrNetLabError, match="Use Prepared"):
+        CCA(2).fit(views)
+    with pytest.raises(CorrNetLabError, match="has fractions"):
+        model.preparation_.check_counts([np.log1p(COUNTS), None])

@@ -14,7 +14,7 @@ from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.analysis.validation import Fold, validation_rows
 from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.models.preparing.counts import are_skewed, logged, look_like_counts, row_totals, scaling_of
+from corrnet_lab.models.preparing.counts import are_plainly_counts, logged, look_like_counts, row_totals, scaling_of
 from corrnet_lab.models.projection import AUTO_COMPONENTS
 from corrnet_lab.models.views import as_numbers
 from corrnet_lab.numerics.blocks import Matrix
@@ -72,14 +72,14 @@ def compared(sample: Sample, kinds: Sequence[str], n_components: int | str, seed
 def counts_chosen(sample: Sample) -> list[bool]:
     """For each view, whether to treat it as counts. Where that is open, a linear model is tried with and without.
 
-    Skewed counts are scaled, and other whole numbers are not, unless the other way is clearly better. The trial leaves
+    Plain counts are scaled, and other whole numbers are not, unless the other way is clearly better. The trial leaves
     out the rows' totals: how deeply a row was counted helps to find its partner, and is no finding.
     """
     sample = _thinned(sample)
     matrices, each = _matrices(sample), []
     for view, matrix, stated in zip(sample.views, matrices, sample.counts, strict=True):
         is_open = stated == AUTO and not isinstance(view, Corpus) and look_like_counts(matrix)
-        each.append([usual := are_skewed(matrix), not usual] if is_open else [stated is True])
+        each.append([usual := are_plainly_counts(matrix), not usual] if is_open else [stated is True])
     choices = list(map(list, product(*each)))
     choices = choices if len(choices) <= MAX_CHOICES else [choices[0], choices[-1]]
     if len(choices) == 1 or not sample.folds():

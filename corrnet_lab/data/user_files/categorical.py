@@ -1,5 +1,6 @@
 """Which of a sheet's features are categories."""
 
+import re
 from collections.abc import Mapping
 
 import pandas as pd
@@ -8,12 +9,14 @@ from corrnet_lab.data.categories import are_categories, indicators, levels_of
 from corrnet_lab.data.user_files.columns import Roles
 from corrnet_lab.data.user_files.names import listed, places_of
 from corrnet_lab.data.user_files.numerals import MISSING, TRUTHS, is_number
-from corrnet_lab.data.user_files.settings import ALL, FileSettings
+from corrnet_lab.data.user_files.settings import ALL, ANY_TEXT, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet, texts
 from corrnet_lab.errors import CorrNetLabError
 
 # Among categories, such as treatments or test results, these are values.
 NAMED_NOTHING = ("None", "-")
+# As features these would let a model learn each subject by heart. They are meant as groups.
+_SUBJECTS = re.compile(r"(?i)subj(ect)?|patient|participant|donor|individual|person|animal|mouse|sample")
 
 
 def with_categories(sheet: Sheet, roles: Roles, settings: FileSettings, known: Mapping[str, list[str]]) -> Sheet:
@@ -30,7 +33,9 @@ def with_categories(sheet: Sheet, roles: Roles, settings: FileSettings, known: M
     parts, notes = [], []
     for place in suspects:
         is_stated = bool(known) or place in stated
-        if not is_stated and is_number(str(frame[place].iloc[0]).strip()) and settings.categorical != ALL:
+        if not is_stated and is_number(str(frame[place].iloc[0]).strip()):
+            continue
+        if not is_stated and not _takes_any_text(settings) and _SUBJECTS.fullmatch(names[place]):
             continue
         words = _words(sheet, place, settings)
         if not (is_stated or _looks_categorical(words, settings)):
@@ -59,7 +64,11 @@ def _words(sheet: Sheet, place: int, settings: FileSettings) -> pd.Series:
 
 
 def _stated(settings: FileSettings) -> list[object]:
-    return [] if settings.categorical == ALL else list(settings.categorical)
+    return [] if settings.categorical == ALL else [name for name in settings.categorical if name is not ANY_TEXT]
+
+
+def _takes_any_text(settings: FileSettings) -> bool:
+    return settings.categorical == ALL or ANY_TEXT in list(settings.categorical)
 
 
 def _looks_categorical(words: pd.Series, settings: FileSettings) -> bool:
@@ -67,7 +76,7 @@ def _looks_categorical(words: pd.Series, settings: FileSettings) -> bool:
     values = {level.lower() for level in levels if level not in NAMED_NOTHING}
     if values <= TRUTHS.keys() and not (values & {"t", "f"} and values & {"y", "n"}):
         return False  # yes and no are one column
-    if settings.categorical == ALL:
+    if _takes_any_text(settings):
         return not any(map(is_number, levels))
     return are_categories(levels, len(words)) and not any(map(is_number, levels))
 

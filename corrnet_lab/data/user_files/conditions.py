@@ -37,7 +37,7 @@ def with_condition(items: Items, settings: FileSettings, wanted: list[str] | Non
     sheet = Sheet(File(Path("dataset.condition")), frame, names, list(chain(*notes)), n_index=1, id_place=0)
     plain: dict[str, Any] = dict.fromkeys(["labels", "groups", "time", CONDITION]) | {"drop": [], "totals": "keep"}
     # These columns were named one by one, so none is an id or a counter by mistake.
-    for_columns = of_file(settings, 0).changed(**plain, keep=ALL, categorical=settings.categorical or ALL)
+    for_columns = of_file(settings, 0).changed(**plain, keep=ALL, categorical=settings.categorical_in_condition)
     table = table_of(sheet, for_columns, wanted)
     kept = set(map(match_key, settings.keep))
     vouched = [n for n, name in enumerate(table.view.columns) if settings.keep == ALL or match_key(name) in kept]
@@ -54,4 +54,5 @@ def condition_for(items: Items, view: int) -> pd.DataFrame:
     """The last table's row for each row of this view's table, with NaN where it has none."""
     rows = items.rows()[-1][items.places[view]]
     table = items.tables[-1].view
-    return pd.DataFrame(table.toarray() if hasattr(table, "toarray") else table).reindex(rows).reset_index(drop=True)
+    frame = pd.DataFrame(table.toarray() if hasattr(table, "toarray") else table, dtype=float)
+    return frame.reindex(rows).reset_index(drop=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from corrnet_lab.checks import AUTO
-from corrnet_lab.data.user_files.settings import ALL, PER_FILE, FileSettings
+from corrnet_lab.data.user_files.settings import PER_FILE, FileSettings
 from corrnet_lab.errors import CorrNetLabError
 
 _REMEDY = re.compile(rf"dataset\.({'|'.join(PER_FILE)})=(\w+)")
@@ -20,7 +20,7 @@ def of_file(settings: FileSettings, place: int) -> FileSettings:
     }
     dropped = (owner_and_column(settings, name) for name in settings.drop)
     if settings.condition_file and place == len(settings.views):
-        single["categorical"] = settings.categorical or ALL  # a condition's text can be nothing else
+        single["categorical"] = settings.categorical_in_condition
     return settings.changed(**single, drop=[column for owner, column in dropped if owner in (None, place)])
 
 

@@ -17,6 +17,8 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " "}
 # What may be known of an item beside its features.
 SIDES = ("labels", "groups", "time")
 CONDITION, ALL = "condition", "all"
+# Among the `categorical` columns, this stands for all that have only text.
+ANY_TEXT = None
 MAX_COLUMNS = 1000
 # These take one value for all files, or a list with one for each.
 PER_FILE = ("id_column", "samples_in", "header", "separator", "decimal", "totals", "counts")
@@ -130,6 +132,11 @@ class FileSettings(Configurable):
     def named_columns(self) -> dict[str, Any]:
         lists = {"keep": self.keep, "categorical": self.categorical}
         return {"drop": self.drop} | {option: [] if names == ALL else names for option, names in lists.items()}
+
+    @property
+    def categorical_in_condition(self) -> list[Any]:
+        """A condition's text can be nothing else."""
+        return [*self.named_columns["categorical"], ANY_TEXT]
 
     @property
     def condition_file(self) -> str | None:

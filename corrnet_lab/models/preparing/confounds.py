@@ -1,12 +1,15 @@
 """Removing the linear effect of confounds from a view."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
-from corrnet_lab.data.categories import are_codes, as_categories, expanded, levels_of
+from corrnet_lab.data.categories import JOINT, are_codes, as_categories, expanded, levels_by_column, levels_of
+from corrnet_lab.data.user_files.names import places_of
+from corrnet_lab.data.user_files.paired import PairedViews
+from corrnet_lab.data.user_files.settings import ALL
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.names import column_names
 from corrnet_lab.models.views import as_numbers
@@ -37,6 +40,13 @@ def as_table(condition: Any) -> Any:
     return pd.DataFrame(condition).rename(columns=lambda n: f"column {n + 1}").infer_objects() if is_text else condition
 
 
+def measured_in(views: Any, condition: Any) -> list[str] | bool:
+    """The condition's columns that views from `read_views` were told to keep as measurements, or True for all."""
+    keep = views.settings.keep if isinstance(views, PairedViews) else []
+    names = dict(enumerate(column_names(as_table(condition)) or []))
+    return keep == ALL or [names[place] for places in places_of(keep, names) for place in places]
+
+
 def confounds_of(condition: Any, measured: Collection[str] | bool = ()) -> pd.DataFrame:
     """With indicators for all text, and for whole numbers that look like codes of batches and are not `measured`."""
     frame = named_frame(condition)
@@ -45,7 +55,17 @@ def confounds_of(condition: Any, measured: Collection[str] | bool = ()) -> pd.Da
         is_number = column.dtype.kind in "biuf"
         if not is_number or (measured is not True and name not in (measured or ()) and _are_codes(column)):
             levels[name] = levels_of(as_categories(column))
-    return expanded(frame, levels, "condition").astype(np.float64)
+    table = expanded(frame, levels, "condition").astype(np.float64)
+    # A file may have further categories, in rows that are not paired.
+    return table.loc[:, [JOINT not in name or bool(column.any()) for name, column in table.items()]]
+
+
+def in_known_categories(condition: Any, names: Sequence[str]) -> np.ndarray:
+    """Whether each row has only categories that `confounds_of` found, which gave these `names`."""
+    frame = named_frame(condition)
+    found = levels_by_column(names, frame.columns.__contains__)
+    known = [as_categories(frame[name]).isin([*levels, ""]) for name, levels in found.items() if levels]
+    return np.all([*known, (frame.drop(columns=list(found)).fillna(0) == 0).all(axis=1)], axis=0)
 
 
 def _are_codes(column: pd.Series) -> bool:

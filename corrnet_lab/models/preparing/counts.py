@@ -11,7 +11,7 @@ from corrnet_lab.numerics.columns import column_moments, filled, known_means, st
 
 # Whole numbers that stay below this are rather marks on a scale.
 LEAST_TOP_COUNT = 10
-LEAST_SKEW, GLIMPSE = 0.5, 500
+LEAST_COLUMNS, LEAST_SKEW, GLIMPSE = 20, 0.5, 2000
 
 
 class Scaling(TypedDict):
@@ -20,20 +20,26 @@ class Scaling(TypedDict):
     total: float
     kept: np.ndarray
     means: np.ndarray
+    were_whole: bool
 
 
 def look_like_counts(matrix: Matrix) -> bool:
-    if first_entry(matrix, lambda values: (values < 0) | (values > np.floor(values))):
+    if not are_whole(matrix) or first_entry(matrix, lambda values: values < 0):
         return False
     return matrix.shape[1] > 1 and bool(first_entry(matrix, lambda values: values > LEAST_TOP_COUNT))
 
 
-def are_skewed(matrix: Matrix) -> bool:
-    """Whether the typical column has a long upper tail, as counts do whose rows were counted to different depths."""
+def are_plainly_counts(matrix: Matrix) -> bool:
+    """Whether whole numbers have many columns with a long upper tail. A few are rather ages, doses and the like."""
     rows, columns = (limited(np.arange(count), GLIMPSE) for count in matrix.shape)
     table = dense(matrix[rows][:, columns]).astype(np.float64)
-    scores = standardized(filled(table, known_means(table)))
-    return bool(scores.any() and np.median(np.mean(scores**3, axis=0)[scores.any(axis=0)]) > LEAST_SKEW)
+    table = filled(table, known_means(table))
+    scores = standardized(table)[:, table.max(axis=0) > 1]  # a rare category is skewed too
+    return bool(scores.shape[1] >= LEAST_COLUMNS and np.median(np.mean(scores**3, axis=0)) > LEAST_SKEW)
+
+
+def are_whole(matrix: Matrix) -> bool:
+    return not first_entry(matrix, lambda values: values > np.floor(values))
 
 
 def scaling_of(matrix: Matrix, max_columns: int, label: str) -> Scaling:
@@ -44,7 +50,8 @@ def scaling_of(matrix: Matrix, max_columns: int, label: str) -> Scaling:
     means = known_means(logs)
     logs = logs.log1p() if sparse.issparse(logs) else np.log1p(logs, out=logs)  # type: ignore[union-attr]
     spreads = column_moments([filled(logs, known_means(logs))])[1]
-    return {"total": total, "kept": np.sort(np.argsort(-spreads, kind="stable")[:max_columns]), "means": means}
+    kept = np.sort(np.argsort(-spreads, kind="stable")[:max_columns])
+    return {"total": total, "kept": kept, "means": means, "were_whole": are_whole(matrix)}
 
 
 def logged(matrix: Matrix, scaling: Scaling, label: str) -> Matrix:

@@ -24,7 +24,7 @@ class Preparation:
 
     Attributes:
         views: For each view its `names` and `width`, and any scaling of its `counts` and `effect` of the condition.
-        condition: Its columns' `names`, the `moments` that standardise them, and whether gaps are `imputed`.
+        condition: Its columns' `names`, their `moments`, which are `binary`, and whether gaps are `imputed`.
     """
 
     views: list[dict[str, Any]]
@@ -40,6 +40,7 @@ class Preparation:
             values = condition.to_numpy()
             moments = scaling.moments_of([filled(values, known_means(values))])
             known = {"names": list(condition.columns), "moments": moments, "imputed": bool(impute)}
+            known["binary"] = (np.isin(values, [0, 1]) | np.isnan(values)).all(axis=0)
         steps = [
             {"names": column_names(view), "width": np.shape(view)[1], "numbered": is_numbered(view)}
             | {"is_text": isinstance(view, Corpus), "counts": None, "effect": None}
@@ -82,10 +83,22 @@ class Preparation:
             raise CorrNetLabError(f"The model removes a condition ({names[0]!r}...), so new rows need theirs too.")
         frame = confounds.named_frame(condition)
         values = as_numbers(in_training_order(frame, "condition", names, len(names)), "condition")
+        if (unseen := self.condition["binary"] & ~np.isin(values, [0, 1]) & ~np.isnan(values)).any():
+            row, column = np.argwhere(unseen)[0]
+            raise CorrNetLabError(
+                f"The condition has {values[row, column]:g} in the column {names[column]!r}. The model knows 0 and 1."
+            )
         if not np.isfinite(values := filled(values, moments["mean"]) if self.condition["imputed"] else values).all():
             row, column = np.argwhere(~np.isfinite(values))[0]
             raise CorrNetLabError(f"The condition has no value of {names[column]!r} in row {row + 1}.")
         return scaling.standardize(values, moments)
+
+    def check_counts(self, views: Sequence[Any]) -> None:
+        """Scaling hides other units, so fractions are looked for before it."""
+        for index, (view, step) in enumerate(zip(views, self.views, strict=False)):
+            wants_whole = view is not None and step["counts"] and step["counts"]["were_whole"]
+            if wants_whole and not counts.are_whole(self._matrix(view, index)):
+                raise CorrNetLabError(f"The model takes raw counts, and views[{index}] has fractions, as logs do.")
 
     def _logged(self, view: Any, index: int) -> Matrix:
         matrix, scale = self._matrix(view, index), self.views[index]["counts"]

@@ -9,11 +9,13 @@ from sklearn.base import clone
 
 from corrnet_lab import checks
 from corrnet_lab.data.categories import with_indicators
+from corrnet_lab.data.user_files.paired import PairedViews
+from corrnet_lab.data.user_files.per_file import of_file
 from corrnet_lab.data.user_files.settings import MAX_COLUMNS
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models import saving
 from corrnet_lab.models.base import require_model
-from corrnet_lab.models.preparing.confounds import confounds_of
+from corrnet_lab.models.preparing.confounds import confounds_of, measured_in
 from corrnet_lab.models.preparing.preparation import Preparation
 from corrnet_lab.models.views import as_list, check_list
 
@@ -23,6 +25,7 @@ class Prepared:
 
     New rows are prepared as the training rows were. `counts` says whether the views are raw counts, for all or for
     each. Those are scaled to the median row's total and logged, and the `max_columns` that vary most are kept.
+    Views from `read_views` bring their own counts and condition.
 
     Attributes:
         model_: The fit on the prepared views.
@@ -54,15 +57,22 @@ class Prepared:
         checks.integer(1).require("max_columns", self.max_columns)
         if options.keys() & {"unpaired", "validation"}:
             raise CorrNetLabError("Prepared takes neither unpaired nor validation rows. Use cross_validate.")
-        views, given = list(map(with_indicators, views)), None if condition is None else confounds_of(condition)
-        preparation = Preparation.of(views, for_each_view(self.counts, len(views)), self.max_columns, given, impute)
+        counts, most = self.counts, self.max_columns
+        if isinstance(read := views, PairedViews) and counts is False:
+            counts = [of_file(read.settings, view).counts is True for view in range(len(read.settings.views))]
+            most = read.settings.max_columns if most == MAX_COLUMNS else most
+        views, condition = _apart(read, condition)
+        views = list(map(with_indicators, views))
+        given = None if condition is None else confounds_of(condition, measured_in(read, condition))
+        preparation = Preparation.of(views, for_each_view(counts, len(views)), most, given, impute)
         ready = [preparation.applied(view, index, given) for index, view in enumerate(views)]
         self.model_, self.preparation_ = clone(self.model).fit(ready, impute=impute, **options), preparation
         return self
 
     def prepared(self, views: Any, condition: Any = None) -> list[Any]:
         """The views as `model_` takes them."""
-        check_list(views := as_list(views), 2, len(self.preparation_.views))
+        views, condition = _apart(as_list(views), condition)
+        check_list(views, 2, len(self.preparation_.views))
         return [self.preparation_.applied(view, index, condition) for index, view in enumerate(views)]
 
     def transform(self, views: Any, condition: Any = None) -> list[Any]:
@@ -73,6 +83,7 @@ class Prepared:
 
     def reconstruct(self, views: Any, condition: Any = None) -> list[np.ndarray]:
         """All views in their own units, with the condition's effect. Counts are for a row of the median total."""
+        views, condition = _apart(views, condition)
         rebuilt = self.model_.reconstruct(self.prepared(views, condition))
         return [self.preparation_.undone(rows, index, condition) for index, rows in enumerate(rebuilt)]
 
@@ -81,6 +92,12 @@ class Prepared:
 
     def __repr__(self) -> str:
         return f"Prepared({self.model!r}, counts={self.counts!r})"
+
+
+def _apart(views: Any, condition: Any) -> tuple[Any, Any]:
+    """Views from `read_views` have any condition as their last entry."""
+    is_listed = isinstance(views, PairedViews) and views.settings.condition
+    return (views[:-1], views[-1] if condition is None else condition) if is_listed else (views, condition)
 
 
 def for_each_view(counts: Any, n_views: int, *also: str) -> list[Any]:

@@ -77,3 +77,10 @@ def test_a_conditions_faults_are_named():
             read(table, condition=["age", "site"])
     with pytest.raises(CorrNetLabError, match=r"No file has the column 'sex', which dataset\.condition"):
         read(condition="sex")
+
+
+def test_subjects_are_no_features_and_a_conditions_text_is_always_categories():
+    with pytest.raises(CorrNetLabError, match=r"\.groups"):
+        read(A.assign(Subject=list("abcdef") * 4))
+    table = A.assign(plate=[1, 2] * 12, run=["1a", "2b", "3c"] * 8)
+    assert read(table, condition=["plate", "run"], categorical=["plate"])[2].shape[1] == 5
