@@ -40,11 +40,22 @@ word_retrieval:
 multi30k_task1:
   tasks: [caption_retrieval]
   datasets: [multi30k]
-  fixed: {model.n_components: 128, model.hidden: [512], model.epochs: 20, model.n_landmarks: 2000, task.weight_any: true}
+  fixed:
+    {model.n_components: 128, model.hidden: [512], model.epochs: 20, model.n_landmarks: 2000, task.weight_any: true, dataset.text: vectors}
+  offered: {model.pivot: [-1, 0]}
 multi30k_task2:
   tasks: [caption_retrieval]
   datasets: [multi30k_task2]
-  fixed: {model.n_components: 128, model.hidden: [512], model.epochs: 12, model.n_landmarks: 2000, task.weight_any: true}
+  fixed:
+    {model.n_components: 128, model.hidden: [512], model.epochs: 12, model.n_landmarks: 2000, task.weight_any: true, dataset.text: vectors}
+  offered: {model.pivot: [-1, 0]}
+multi30k_task2_bags:
+  tasks: [caption_retrieval]
+  datasets: [multi30k_task2_bags]
+  fixed:
+    {model.n_components: 128, model.hidden: [256], model.epochs: 4, model.n_landmarks: 2000, model.stems: false, model.output_bias: means,
+     task.weight_any: true}
+  offered: {model.correlate: [after, before]}
 multi30k_task2_text:
   tasks: [caption_retrieval]
   datasets: [multi30k_task2_text]
@@ -56,11 +67,17 @@ bigrams:
 transliteration:
   tasks: [transliteration]
   datasets: [wikititles]
-  fixed: {model.n_components: 50}
+  fixed: {model.n_components: 50, model.hidden: [512], model.epochs: 20, model.n_landmarks: 3000, model.stems: false}
+  offered: {dataset.lengths: [false, true]}
 documents:
   tasks: [en_de, de_en, en_fr, fr_en, en_es, es_en]
   datasets: [wikinews]
   fixed: {model.n_components: 40, model.epochs: 10}
+documents_monolingual:
+  tasks: [en_de, de_en, en_fr, fr_en, en_es, es_en]
+  datasets: [wikinews_monolingual]
+  fixed:
+    {model.n_components: 40, model.hidden: [], model.epochs: 10, model.n_landmarks: 2000, model.stems: false, model.output_bias: means}
 digits:
   tasks: [held_back, retrieval]
   datasets: [digits]

@@ -8,7 +8,7 @@ import pandas as pd
 from corrnet_lab.data.categories import are_categories, indicators, levels_of
 from corrnet_lab.data.user_files.columns import Roles
 from corrnet_lab.data.user_files.names import listed, places_of
-from corrnet_lab.data.user_files.numerals import MISSING, TRUTHS, is_number
+from corrnet_lab.data.user_files.numerals import MISSING, TRUTHS, half_width, is_number
 from corrnet_lab.data.user_files.settings import ALL, ANY_TEXT, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet, texts
 from corrnet_lab.errors import CorrNetLabError
@@ -37,7 +37,7 @@ def with_categories(sheet: Sheet, roles: Roles, settings: FileSettings, known: M
             continue
         if not is_stated and not _takes_any_text(settings) and _SUBJECTS.fullmatch(names[place]):
             continue
-        words = _words(sheet, place, settings)
+        words = _words(sheet, place, settings, known.get(names[place], []))
         if not (is_stated or _looks_categorical(words, settings)):
             continue
         name = names.pop(place)
@@ -55,12 +55,14 @@ def with_categories(sheet: Sheet, roles: Roles, settings: FileSettings, known: M
     return sheet._replace(frame=whole, notes=[*sheet.notes, *notes * (not known)])
 
 
-def _words(sheet: Sheet, place: int, settings: FileSettings) -> pd.Series:
-    """With "" for a gap."""
+def _words(sheet: Sheet, place: int, settings: FileSettings, known: list[str]) -> pd.Series:
+    """With "" for a gap. A final dot makes no further category."""
     words = texts(sheet.frame[place]).to_series(sheet.frame.index)
     if sheet.written and len(gaps := words.index[words == ""]):
         words[gaps] = ["".join(row[place : place + 1]).strip() for row in sheet.written(gaps)]
-    return words.mask(words.isin({*MISSING} - {*NAMED_NOTHING} | set(map(str, settings.marks))), "")
+    words = half_width(words.mask(words.isin({*MISSING} - {*NAMED_NOTHING} | set(map(str, settings.marks))), ""))
+    bare = words.str.removesuffix(".")
+    return bare.where(bare.isin([*words.unique(), *known]), words)
 
 
 def _stated(settings: FileSettings) -> list[object]:

@@ -84,3 +84,8 @@ def test_subjects_are_no_features_and_a_conditions_text_is_always_categories():
         read(A.assign(Subject=list("abcdef") * 4))
     table = A.assign(plate=[1, 2] * 12, run=["1a", "2b", "3c"] * 8)
     assert read(table, condition=["plate", "run"], categorical=["plate"])[2].shape[1] == 5
+
+
+def test_a_final_dot_or_full_width_letters_make_no_further_category():
+    table = A.assign(kind=["male", "male.", "\uff4dale", "n.k."] * 6)
+    assert read(table)[0].sum()[2:].to_dict() == {"kind=male": 18, "kind=n.k.": 6}
