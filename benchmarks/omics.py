@@ -79,6 +79,8 @@ def _read(*names: str, **settings: Any) -> Any:
 def _pairs() -> Iterator[tuple[str, Any]]:
     for name, files in PAIRS.items():
         yield name, _read(*files, impute="mean")
+    # Its rows are sorted by tissue, so the default folds are stretches of them.
+    yield "multidrug, shuffled folds", _read(*PAIRS["multidrug"], impute="mean", serial=False)
     data = MFeat(features=["fou", "kar"]).load()
     yield (
         "mfeat, fou and kar",

@@ -88,7 +88,7 @@ def _components(
 
 def _verdicts(table: pd.DataFrame) -> np.ndarray:
     p_values, stability = (table.get(name, pd.Series(np.nan, table.index)) for name in ("p_value", "stability"))
-    cases = {"chance": p_values > LEVEL, "unstable": stability < STABLE, "stable": stability >= STABLE}
+    cases = {"not significant": p_values > LEVEL, "unstable": stability < STABLE, "stable": stability >= STABLE}
     return np.select(list(cases.values()), list(cases), "not resampled")
 
 

@@ -60,7 +60,7 @@ def test_an_interval_is_as_wide_as_fishers_and_components_that_mix_are_unstable(
     told = interpret(cross_validate(PLS(4), views), 200)
     loading, low, high = told.loadings[0].iloc[0][["loading_1", "low_1", "high_1"]]
     assert [low, high] == pytest.approx(np.tanh(np.arctanh(loading) + np.array([-1.96, 1.96]) / 297**0.5), abs=0.03)
-    assert told.components["verdict"][[1, 4]].tolist() == ["stable", "chance"]
+    assert told.components["verdict"][[1, 4]].tolist() == ["stable", "not significant"]
     assert told.components["stability"][1] > 0.99 > told.components["stability"][[2, 3]].max()
 
 

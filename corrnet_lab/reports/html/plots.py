@@ -20,13 +20,13 @@ VERDICTS = {
     "stable": (COLOURS[0], "stable"),
     "not resampled": (COLOURS[5], "stability unknown"),
     "unstable": (COLOURS[1], "unstable"),
-    "chance": (GREY, "not beyond chance"),
+    "not significant": (GREY, "not significant"),
 }
 MAX_LETTERS, SHOWN_COMPONENTS = 26, 10
 
 
 def component_title(number: int, verdict: str) -> str:
-    return f"Component {number}" + f" ({VERDICTS[verdict][1]})" * (verdict in ("unstable", "chance"))
+    return f"Component {number}" + f" ({VERDICTS[verdict][1]})" * (verdict in ("unstable", "not significant"))
 
 
 def correlations_plot(table: list[dict[str, Any]], components: dict[str, Any]) -> Figure:

@@ -13,8 +13,8 @@ SHOWN_VIEWS = 3
 
 
 def loadings_plot(loadings: list[Any], names: Sequence[str], table: list[dict[str, Any]]) -> Figure:
-    """Components down and views across. Of those that are only chance, the first is shown."""
-    n_found = sum(row["verdict"] != "chance" for row in table)
+    """Components down and views across. Of those that are not significant, the first is shown."""
+    n_found = sum(row["verdict"] != "not significant" for row in table)
     views, size = loadings[:SHOWN_VIEWS], min(len(loadings[0]), max(1, n_found))
     figure, panels = new_figure(len(views), 3.9 * len(views), 1.95 * size + 0.3, size)
     for place, axes in enumerate(panels):
