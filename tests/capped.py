@@ -60,6 +60,7 @@ def main():
     psutil.Process().rlimit(psutil.RLIMIT_AS, (cap, cap))
     defaults = {kind.__name__: kind() for kind in MODELS}
     defaults["NKCCA"] = NKCCA(n_landmarks=200)
+    defaults["Auto"].set_params(candidates=["linear"])  # or else it takes one that fits
     found = {name: outcome(model.fit, with_third_view(model, huge)) for name, model in defaults.items()}
     found["RawFeatures codes"] = outcome(RawFeatures().fit(huge).transform, huge)
     found["NKCCA codes"] = outcome(defaults["NKCCA"].transform, huge)

@@ -40,7 +40,7 @@ class Stability(NamedTuple):
 def affordable(fitted: Any, sample: Sample) -> int:
     """How many resamples to take. It follows from sizes and not from a clock, so that a run repeats exactly."""
     n_rows, widths = sample.n_rows, fitted.n_features_per_view_
-    if any(each.trains_in_epochs for each in (fitted, *fitted.parts.values(), *getattr(fitted, "members", ()))):
+    if any(each.trains_in_epochs for each in (fitted, *fitted.members)):
         return FEWEST if n_rows <= MAX_NETWORK_ROWS and not fitted.needs_text else 0
     work = n_rows * sum(widths) * min(n_rows, max(widths))
     work += 0 if fitted.column_weights(0) is not None else 4 * n_rows * min(n_rows, KERNEL_FEATURES) ** 2

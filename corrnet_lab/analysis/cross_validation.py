@@ -165,7 +165,9 @@ def cross_validate(
     # A fold has fewer rows, and so may have fewer components.
     size = min(table.shape[1] for table in [landmarks[0], *(fold.components[0] for fold in folds)])
     p_values = combined(stages, size) if stages else np.empty(0)
-    is_removed = study.condition is None or (removed is not None and are_linear and _folds_remove(study, design, held))
+    is_removed = study.condition is None or (
+        removed is not None and are_linear and _folds_remove(study.condition, design, held)
+    )
     if design.in_order or design.strata is not None or not is_removed:
         p_values = p_values.clip(min=overall)  # a fold is too short to show how its rows depend on each other
     components = [_aligned(fold, landmarks, size, int(np.sum(p_values <= LEVEL))) for fold in folds]
@@ -218,9 +220,9 @@ def _check_size(model: Any, sample: Sample, adapted: Collection[str] | None) -> 
     sample.check_size(clone(model).set_params(**chosen_sizes(model, sample, adapted)))
 
 
-def _folds_remove(study: Study, design: Design, folds: list[np.ndarray]) -> bool:
+def _folds_remove(condition: Any, design: Design, folds: list[np.ndarray]) -> bool:
     """Whether each fold has the groups to remove all of the condition's linear effect by itself."""
-    return 2 * np.shape(study.condition)[1] <= min(len(np.unique(design.groups[rows])) for rows in folds)
+    return 2 * condition.shape[1] <= min(len(np.unique(design.groups[rows])) for rows in folds)
 
 
 def _are_paired(folds: list[Fold]) -> bool:

@@ -24,7 +24,7 @@ class FileData(Splits):
         self.settings, self.as_third_view = settings, as_third_view
 
     def seen_by(self, model: Any) -> Self:
-        return type(self)(self.settings, getattr(model, "takes_third", False))
+        return type(self)(self.settings, model.takes_third)
 
     @cached_property
     def paired(self) -> Any:

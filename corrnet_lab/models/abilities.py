@@ -60,6 +60,11 @@ class Abilities(Configurable):
         return {}
 
     @property
+    def members(self) -> list[Any]:
+        """The models inside a fit, whether they were given or chosen."""
+        return list(self.parts.values())
+
+    @property
     def takes_third(self) -> bool:
         """Whether it, or a part of it, needs a third view, as which a condition then serves."""
         return any(each.n_fit_views == 3 for each in (self, *self.parts.values()))

@@ -26,7 +26,7 @@ def run(plan: Plan) -> Record:
             log.info("%s", note)
         return record
     model, task = build(plan.config["model"]), build(plan.config["task"])
-    getattr(model, "model_", model).check_params()  # a saved one may be `Prepared`
+    model.check_params()
     task.check(model)
     with store.sole_writer(plan, store.run_folder(plan)):
         if not store.stored_record(plan):

@@ -54,16 +54,12 @@ class Auto(Seeded):
         checks.list_of(checks.anything(), "a list", AUTO),
     )
 
-    first_: Any
-    second_: Any
-
     @property
     def ordered(self) -> bool:
         return True
 
     @property
     def members(self) -> list[Any]:
-        """The fitted models that it chose."""
         return [each for each in (self.first_, self.second_) if each is not None]
 
     @property
@@ -99,7 +95,8 @@ class Auto(Seeded):
             for kind, to in self._chosen()
         ]
         with low_rank_allowed():
-            self.first_, self.second_ = [*(model.fit(views) for model in models), None][:2]
+            self.first_: Any = models[0].fit(views)
+            self.second_: Any = models[1].fit(views) if models[1:] else None
         self.turn_, self.width_ = None, self.first_.n_components if self.n_components == AUTO else size
         if self.second_ is not None or not self.first_.ordered:
             self.turn_, self.width_ = self._turn(views, size), size

@@ -50,11 +50,19 @@ class Prepared:
         prepared.model_, prepared.preparation_ = fitted, preparation
         return prepared
 
+    @property
+    def takes_third(self) -> bool:
+        return self.model.takes_third
+
+    def check_params(self) -> None:
+        require_model(self.model, "Prepared")
+        checks.integer(1).require("max_columns", self.max_columns)
+        self.model.check_params()
+
     def fit(self, views: Any, condition: Any = None, *, impute: str | None = None, **options: Any) -> Self:
         """`condition` has numbers or categories for each row. The `options` go to the model's `fit` as they are."""
-        require_model(self.model, "Prepared")
+        self.check_params()
         check_list(views := as_list(views), 2, None)
-        checks.integer(1).require("max_columns", self.max_columns)
         if options.keys() & {"unpaired", "validation"}:
             raise CorrNetLabError("Prepared takes neither unpaired nor validation rows. Use cross_validate.")
         counts, most = self.counts, self.max_columns

@@ -1,0 +1,3 @@
+# @package _global_
+model:
+  n_landmarks: 3000
