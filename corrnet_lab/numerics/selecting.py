@@ -45,6 +45,8 @@ class _View:
         return scores - self.earlier @ (self.earlier.T @ scores)
 
     def scores(self, weights: np.ndarray) -> np.ndarray:
+        if isinstance(self.scaled, np.ndarray) and 10 * len(used := np.flatnonzero(weights.any(axis=1))) < len(weights):
+            return self.left(self.scaled[:, used] @ weights[used])
         return self.left(self.scaled @ weights)
 
     def best_for(self, targets: np.ndarray, few: bool = True) -> np.ndarray:
@@ -92,7 +94,7 @@ def _closest_columns(first: _View, second: _View) -> list[np.ndarray]:
     columns = [limited(np.arange(len(view.mean)), SCREENED_ENTRIES // len(rows)) for view in (first, second)]
     columns[1] = limited(columns[1], SCREENED_PRODUCTS // (len(rows) * len(columns[0])))
     left, right = (dense(view.scaled[rows][:, kept]) for view, kept in zip((first, second), columns, strict=True))
-    left -= left.mean(axis=0)
+    left, right = (left - left.mean(axis=0)).astype(np.float32), right.astype(np.float32)
     partners, strengths = np.empty(left.shape[1], int), np.empty(left.shape[1])
     for block in row_blocks(left.shape[1], right.shape[1]):
         products = np.abs(left[:, block].T @ right)

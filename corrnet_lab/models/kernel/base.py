@@ -22,6 +22,8 @@ from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE, Covariances
 
 CHI2 = "chi2"
 MEDIAN_SAMPLE = 1000
+# From so many columns, one matrix product gives the distances far sooner, with so much rounding.
+MIN_PRODUCT_COLUMNS, PRODUCT_ROUNDING = 500, 1e-13
 # The most rows, landmarks or features to solve for.
 # A fit holds several square matrices of this side, 0.8 GB each.
 MAX_SIZE = 10_000
@@ -195,8 +197,9 @@ def _chi2_distances(rows: Matrix, others: Matrix) -> np.ndarray:
 
 def _squared_distances(rows: Matrix) -> np.ndarray:
     """Of each pair. Equal rows get exactly 0."""
-    if isinstance(rows, np.ndarray):
+    if isinstance(rows, np.ndarray) and rows.shape[1] < MIN_PRODUCT_COLUMNS:
         return pdist(rows, "sqeuclidean")
     products = _products(rows, rows)
-    lengths = products.diagonal()
-    return (lengths[:, None] + lengths - 2 * products)[np.triu_indices(len(lengths), 1)]
+    lengths = products.diagonal()[:, None] + products.diagonal()
+    squared = lengths - 2 * products
+    return np.where(squared > PRODUCT_ROUNDING * lengths, squared, 0)[np.triu_indices(len(lengths), 1)]
