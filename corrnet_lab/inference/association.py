@@ -15,6 +15,7 @@ from corrnet_lab.inference.shuffling import (
     N_PERMUTATIONS,
     Block,
     blocks_of,
+    condition_blocks,
     p_values,
     rearranged,
     rearrangements,
@@ -124,7 +125,9 @@ def _tables(study: Study, design: Design) -> tuple[list[np.ndarray], list[Block]
     given = standardized(table_of(study.condition, design.rows, MAX_SPARSE_COLUMNS))
     basis = row_axes(given, len(given) // 2)[0]
     left = [table - basis @ (basis.T @ table) for table in map(standardized, map(without_gaps, tables))]
-    return [standardized(residual * (residual.std(axis=0) > 1e-7)) for residual in left], blocks_of(given, design)
+    return [standardized(residual * (residual.std(axis=0) > 1e-7)) for residual in left], condition_blocks(
+        given, design
+    )
 
 
 def _prepared(

@@ -4,7 +4,14 @@ import numpy as np
 import pandas as pd
 
 from corrnet_lab.inference.design import Design
-from corrnet_lab.inference.shuffling import N_PERMUTATIONS, blocks_of, rearranged, rearrangements, stacked
+from corrnet_lab.inference.shuffling import (
+    N_PERMUTATIONS,
+    blocks_of,
+    condition_blocks,
+    rearranged,
+    rearrangements,
+    stacked,
+)
 from corrnet_lab.inference.tables import row_axes, strided, table_of
 from corrnet_lab.numerics.blocks import Matrix, row_blocks
 from corrnet_lab.numerics.columns import reciprocal, standardized
@@ -25,7 +32,7 @@ def class_shares(
         return {}
     design = design.part(places := strided(places, MOST_ROWS))
     scores, marks = standardized(components[places]), standardized(pd.get_dummies(classes[places]).to_numpy(float))
-    given = None if condition is None else blocks_of(standardized(table_of(condition, design.rows)), design)
+    given = None if condition is None else condition_blocks(table_of(condition, design.rows), design)
     blocks = blocks_of(marks, design, given)
     left, axes = stacked(blocks_of(scores, design, given)), _axes(stacked(blocks))
     left = (left * reciprocal(np.linalg.norm(left, axis=0))).astype(np.float32)

@@ -10,8 +10,12 @@ from corrnet_lab.inference.gaps import gap_strata
 from corrnet_lab.inference.ordering import Arrangement, arrangement_of, order_within_groups
 from corrnet_lab.inference.repeats import exact_repeats, linked, near_repeats
 from corrnet_lab.inference.study import Study
-from corrnet_lab.inference.tables import gap_shares
+from corrnet_lab.inference.tables import gap_shares, table_of, without_gaps
+from corrnet_lab.models.preparing.confounds import effect_of, removed
 from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.numerics.columns import standardized
+
+MIN_ROWS_PER_CONFOUND = 4
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Design:
 
 def design_of(study: Study) -> Design:
     groups, notes = _groups(study)
+    strata, study = gap_strata(study.matrices), _without_condition(study)
     order, found = _arranged(study, groups)
     notes += [found.note] if found.note else []
     if has_runs := found.runs is not None:
@@ -59,7 +64,7 @@ def design_of(study: Study) -> Design:
     stretches = found.series and (study.states_a_series or not found.faint)
     if found.series or within is not None:
         notes.append(_series_note(study, found, stretches))
-    if (strata := gap_strata(study.matrices)) is not None:
+    if strata is not None:
         notes.append("Several views have missing values, so the tests compare only rows that have like gaps.")
     order = order if within is None else within
     return Design(
@@ -73,6 +78,16 @@ def design_of(study: Study) -> Design:
         (notes or ["The rows are taken as independent: no order, repeats or shared gaps were found."])
         + ([] if study.condition is None else _condition_notes(study.condition)),
     )
+
+
+def _without_condition(study: Study) -> Study:
+    """For judging the rows' order. Batches in turn would look like subjects, and a confound would hide a series."""
+    if study.condition is None or MIN_ROWS_PER_CONFOUND * study.condition.shape[1] > study.n_rows:
+        return study
+    rows = np.arange(study.n_rows)
+    given = standardized(without_gaps(table_of(study.condition, rows)))
+    tables = (table_of(matrix, rows) for matrix in study.matrices)
+    return replace(study, matrices=[removed(given, table, effect_of(given, table)) for table in tables])
 
 
 def _condition_notes(condition: Matrix) -> list[str]:

@@ -42,12 +42,24 @@ def frequencies(table: np.ndarray) -> np.ndarray:
     return fft.dct((surprises / scales[:, None]).clip(-OUTLIER, OUTLIER), axis=0, norm="ortho")[2:]
 
 
+def lagged_frequencies(condition: np.ndarray) -> np.ndarray:
+    """A condition's part in any series' `frequencies`. Each has its own filter, which mixes the condition's lags."""
+    if len(condition) < MIN_FILTERED_ROWS:
+        return frequencies(condition)
+    n_rows = len(condition) - LAGS
+    lagged = np.hstack([condition[lag : lag + n_rows] for lag in range(LAGS + 1)])
+    return fft.dct(_without_line(lagged - lagged[0]), axis=0, norm="ortho")[2:]
+
+
+def _without_line(table: np.ndarray) -> np.ndarray:
+    line = np.linalg.qr(np.vander(np.arange(len(table)), 2))[0]
+    return table - line @ (line.T @ table)
+
+
 def innovations(table: np.ndarray, lags: int = LAGS) -> np.ndarray:
     """What a straight line and a column's last values do not predict of it."""
     n_rows = len(table) - lags
-    line = np.linalg.qr(np.vander(np.arange(n_rows), 2))[0]
-    shifts = [table[lag : lag + n_rows] for lag in range(lags + 1)]
-    shifts = [shift - line @ (line.T @ shift) for shift in shifts]
+    shifts = [_without_line(table[lag : lag + n_rows]) for lag in range(lags + 1)]
     floor = 1e-16 * np.square(table).sum(axis=0)  # below which all that is left is rounding error
     while len(shifts) > 1:
         past, *later = shifts

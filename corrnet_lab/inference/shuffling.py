@@ -1,5 +1,6 @@
 """Rearranging rows in the ways that would change nothing if the views were unrelated."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,13 @@ from scipy import fft, linalg
 from corrnet_lab.inference.cycles import MIN_CYCLES
 from corrnet_lab.inference.design import Design
 from corrnet_lab.inference.repeats import joint
-from corrnet_lab.inference.series import MIN_FILTERED_ROWS, frequencies
+from corrnet_lab.inference.series import MIN_FILTERED_ROWS, frequencies, lagged_frequencies
 from corrnet_lab.inference.tables import group_means, row_axes
+from corrnet_lab.numerics.columns import standardized
 
 N_PERMUTATIONS = 999
+
+type Transform = Callable[[np.ndarray], np.ndarray]
 
 
 class Block(NamedTuple):
@@ -25,16 +29,25 @@ class Block(NamedTuple):
 def blocks_of(table: np.ndarray, design: Design, condition: list[Block] | None = None) -> list[Block]:
     """The table's variation as independent rows: the groups' means, and the contrasts within the groups.
 
-    Independent rows are one block, which is the table less its mean. `condition` has the blocks of what to remove.
+    Independent rows are one block, which is the table less its mean. `condition` has the `condition_blocks` to remove.
     """
+    blocks = _blocks(table, design, frequencies)
+    return blocks if condition is None else list(map(_given, blocks, condition))
+
+
+def condition_blocks(condition: np.ndarray, design: Design) -> list[Block]:
+    return _blocks(standardized(condition), design, lagged_frequencies)
+
+
+def _blocks(table: np.ndarray, design: Design, of_series: Transform) -> list[Block]:
     groups = pd.factorize(design.groups)[0]
     sizes = np.bincount(groups)
     means = table if len(sizes) == len(groups) else group_means(table, groups)
     firsts = np.unique(groups, return_index=True)[1]
     if design.series and 1 < design.cycle <= len(sizes) / MIN_CYCLES:
-        blocks = [Block(_contrasts(means, pd.factorize(design.groups[firsts] % design.cycle)[0], True), False)]
+        blocks = [Block(_contrasts(means, pd.factorize(design.groups[firsts] % design.cycle)[0], of_series), False)]
     elif design.series:
-        blocks = [Block(frequencies(means), False)]
+        blocks = [Block(of_series(means), False)]
     else:
         # A mean's variance depends on its group's size, and under a trend its level does too.
         strata = [] if design.strata is None else [design.strata[firsts]]
@@ -44,8 +57,8 @@ def blocks_of(table: np.ndarray, design: Design, condition: list[Block] | None =
             for kind in (kinds == number for number in range(kinds.max() + 1))
         ]
     if len(sizes) < len(groups):
-        blocks.append(Block(_contrasts(table, groups, design.series_within), False))
-    return blocks if condition is None else list(map(_given, blocks, condition))
+        blocks.append(Block(_contrasts(table, groups, of_series if design.series_within else None), False))
+    return blocks
 
 
 def stacked(blocks: list[Block]) -> np.ndarray:
@@ -75,7 +88,8 @@ def p_values(statistics: np.ndarray, tolerance: float) -> np.ndarray:
     return np.mean(statistics >= statistics[0] - tolerance, axis=0)
 
 
-def _contrasts(table: np.ndarray, groups: np.ndarray, in_series: bool) -> np.ndarray:
+def _contrasts(table: np.ndarray, groups: np.ndarray, in_series: Transform | None) -> np.ndarray:
+    """`in_series` is for the rows of a group, if those are a series."""
     order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
     parts, group_sizes = [table[:0]], np.repeat(sizes, sizes)
     for size in np.unique(sizes[sizes > 1]):
@@ -84,10 +98,13 @@ def _contrasts(table: np.ndarray, groups: np.ndarray, in_series: bool) -> np.nda
         if in_series and (len(members) > 1 or size < MIN_FILTERED_ROWS):
             members = fft.dct(members, axis=0, norm="ortho")[1:]  # without the course that all groups share
         if in_series and size >= MIN_FILTERED_ROWS:
-            parts += map(frequencies, members)
+            parts += map(in_series, members)
         else:  # less the first row, so that copies leave exact zeros
             parts += [fft.dct(members - members[:, :1], axis=1, norm="ortho")[:, 1:].reshape(-1, table.shape[1])]
-    return np.vstack(parts)
+    width = max(part.shape[1] for part in parts)  # only a long series gives a condition its lags
+    return np.vstack(
+        [part if part.shape[1] == width else np.pad(part, [(0, 0), (0, width - part.shape[1])]) for part in parts]
+    )
 
 
 def _given(block: Block, condition: Block) -> Block:

@@ -7,10 +7,17 @@ import numpy as np
 from scipy import stats
 
 from corrnet_lab.inference.design import Design
-from corrnet_lab.inference.shuffling import N_PERMUTATIONS, blocks_of, p_values, rearranged, rearrangements, stacked
+from corrnet_lab.inference.shuffling import (
+    N_PERMUTATIONS,
+    blocks_of,
+    condition_blocks,
+    p_values,
+    rearranged,
+    rearrangements,
+    stacked,
+)
 from corrnet_lab.inference.tables import table_of, tamed
 from corrnet_lab.numerics.blocks import Matrix, row_blocks
-from corrnet_lab.numerics.columns import standardized
 
 LEVEL = 0.01
 
@@ -23,7 +30,7 @@ def stage_p_values(components: list[np.ndarray], design: Design, condition: Matr
     if len(places := design.given(condition)) < 2:
         return np.ones(components[0].shape[1])
     design = design.part(places)
-    given = None if condition is None else blocks_of(standardized(table_of(condition, design.rows)), design)
+    given = None if condition is None else condition_blocks(table_of(condition, design.rows), design)
     blocks = [blocks_of(tamed(of_view[places]), design, given) for of_view in components]
     first, *others = (in_turn(stacked(of_view)) for of_view in blocks)
     random = np.random.default_rng(seed)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from samples import paired, small
 
+from benchmarks.draws import draw
 from corrnet_lab import CCA, GCCA, KCCA, PCCA, Auto, CorrNet, SparseCCA, association_test, cross_validate
 
 RANDOM = np.random.default_rng(0)
@@ -57,3 +58,10 @@ def test_a_few_variables_that_the_overall_test_misses_are_found_beside_a_batch()
         view[:, :3] += 3 * factor
     result = cross_validate(SparseCCA(1, 3), views, serial=False, condition=batch)
     assert result.p_values[0] == 0.001 < result.metrics["overall_p_value"]
+
+
+@pytest.mark.parametrize("kind", ["Batches and groups", "Age in AR(0.9)"])
+def test_the_overall_test_keeps_its_level_beside_groups_or_a_series(kind):
+    draws = (draw(kind, number) for number in range(100))
+    p_values = [association_test(views, n_permutations=99, **stated).p_value for views, stated in draws]
+    assert np.mean(np.array(p_values) <= 0.1) < 0.2
