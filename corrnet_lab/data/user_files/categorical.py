@@ -52,7 +52,8 @@ def with_categories(sheet: Sheet, roles: Roles, settings: FileSettings, known: M
     places = range(max(frame.columns) + 1, max(frame.columns) + 1 + added.shape[1])
     names.update(zip(places, added.columns, strict=True))
     whole = pd.concat([frame, added.set_axis(places, axis=1)], axis=1)
-    return sheet._replace(frame=whole, notes=[*sheet.notes, *notes * (not known)])
+    are_new_features = not known and ANY_TEXT not in list(settings.categorical)
+    return sheet._replace(frame=whole, notes=[*sheet.notes, *notes * are_new_features])
 
 
 def _words(sheet: Sheet, place: int, settings: FileSettings, known: list[str]) -> pd.Series:
