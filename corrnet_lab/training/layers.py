@@ -76,6 +76,7 @@ def calibrate(network: Network, pool: Pool) -> None:
     for rows in order.tensor_split(-(-len(order) // calibration_rows(len(order), width, pool.batch_size))):
         with skipping_zeros(batch := pool.take(rows), network.thin):
             network.pass_through(batch)
+        del batch  # or two would be held at once
         found.append([torch.stack([layer.mean, layer.variance]) for layer in layers])
     for module, mode in modes.items():
         module.training = mode

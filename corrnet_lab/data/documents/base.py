@@ -98,7 +98,7 @@ class CrossLanguage(WithCues):
         return []
 
     def prerequisites(self) -> list[Source]:
-        return self.text.sources()
+        return [*self.text.sources(), *(self.task_sources() if self.monolingual else [])]
 
     def task_sources(self) -> list[Source]:
         return [source for language in self.languages for source in self.story_sources(language)]
