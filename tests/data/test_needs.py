@@ -5,12 +5,13 @@ from itertools import count, islice
 from pathlib import Path
 
 import pytest
-from hydra import compose, initialize_config_dir
+from hydra import compose
 from omegaconf import OmegaConf
 from texts import sentences, write
 
 from corrnet_lab import CorrNetLabError
 from corrnet_lab.bundled import CONF
+from corrnet_lab.cli.configs import composing
 from corrnet_lab.data import pinned, reading
 from corrnet_lab.data.derived import Derived
 from corrnet_lab.data.documents.base import Bilingual
@@ -30,7 +31,7 @@ SMALL = {"n_pairs": 10, "image_size": 2}
 
 def dataset_of(words):
     name, *changes = words.split()
-    with initialize_config_dir(str(CONF), version_base="1.3"):
+    with composing():
         config = compose("config", [f"dataset={name}", *(f"dataset.{change}" for change in changes)])
         section = OmegaConf.to_container(config.dataset, resolve=True)
     return build(section | {key: value for key, value in SMALL.items() if key in section})
