@@ -215,8 +215,8 @@ def _with_condition(model: Any, views: Any, condition: Any) -> tuple[Any, Any]:
 
 def _check_size(model: Any, sample: Sample, adapted: Collection[str] | None) -> None:
     """The last fit is the largest, and would otherwise be refused after all the folds."""
-    if any(counts := [stated is True for stated in sample.counts]):
-        sample = sample.prepared(sample.preparation(counts))
+    if any(sample.stated_counts):
+        sample = sample.prepared(sample.preparation(sample.stated_counts))
     sample.check_size(clone(model).set_params(**chosen_sizes(model, sample, adapted)))
 
 

@@ -29,15 +29,15 @@ def divided(views: PairedViews, as_third_view: bool = False) -> Division:
     views = with_expanded_condition(views) if as_third_view and views.settings.condition else views
     condition = views[-1] if views.settings.condition else None
     study = study_of(views, n_compared=None if condition is None else -1, condition=condition)
-    sample = sample_of(views, design := design_of(study), None, None if as_third_view else condition)
+    counts = counts_in(views, None, len(study.matrices))
+    sample = sample_of(views, design := design_of(study), None, None if as_third_view else condition, counts)
     labels = None if study.labels is None else study.labels[design.rows]
     if len(folds := sample.folds(labels)) < 3:
         raise CorrNetLabError(
             f"The {sample.n_rows} paired rows cannot be divided into training, validation and test rows. "
             "Give more rows or more groups, or use task=embed."
         )
-    counts = [stated is True for stated in counts_in(views, None, len(sample.views))]
-    preparation = sample.without(held := np.concatenate(folds[-2:])).preparation(counts)
+    preparation = sample.without(held := np.concatenate(folds[-2:])).preparation(sample.stated_counts)
     training = (sample := sample.prepared(preparation)).without(held)
     grouped = len(np.unique(sample.groups)) < sample.n_rows
 

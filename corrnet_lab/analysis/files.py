@@ -73,8 +73,7 @@ class FileData(Splits):
         """No file may be left aside in silence."""
         name, count = type(model).__name__, len(self.settings.views)
         needed = max((part.n_fit_views or count for part in model.parts.values()), default=model.n_fit_views)
-        if needed == 3 and count + bool(self.settings.condition) != 3:
-            given = count + bool(self.settings.condition)
+        if needed == 3 and (given := count + bool(self.settings.condition)) != 3:
             raise CorrNetLabError(f"{name} takes two views and dataset.condition=FILE; got {given} files.")
         if needed == 2 and count != 2:
             raise CorrNetLabError(f"{name} takes two views; got {count}. Use model=gcca, auto, pls or corrnet_plus.")

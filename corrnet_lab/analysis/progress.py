@@ -55,7 +55,7 @@ class Progress:
     def counts(self, step: str, train: Sample) -> list[bool]:
         """For each view, whether this step treats it as counts."""
         if not self.model.chooses_itself:
-            return [stated is True for stated in train.counts]
+            return train.stated_counts
         return self.kept(f"{step}-counts", lambda: {"counts": self.model.counts_for(train)})["counts"]
 
     def settings(self, step: str, train: Sample) -> dict[str, Any]:

@@ -50,6 +50,10 @@ class Sample:
     def n_rows(self) -> int:
         return len(self.groups)
 
+    @property
+    def stated_counts(self) -> list[bool]:
+        return [stated is True for stated in self.counts]
+
     def rows(self, rows: np.ndarray) -> list[Any]:
         return [rows_of(view, rows) for view in self.views]
 

@@ -45,9 +45,8 @@ def are_codes(values: np.ndarray) -> bool:
 
 def indicators(words: pd.Series, name: str, levels: Sequence[str], label: str) -> pd.DataFrame:
     """A gap is NaN in all of them. A category in another letter case is found, unless case tells two apart."""
-    places = pd.Index(levels).get_indexer(words)
-    if (folded := pd.Index(levels).str.casefold()).is_unique:
-        places = folded.get_indexer(words.str.casefold())
+    folded = pd.Index(levels).str.casefold()
+    places = folded.get_indexer(words.str.casefold()) if folded.is_unique else pd.Index(levels).get_indexer(words)
     if (unseen := (places < 0) & (words != "").to_numpy()).any():
         raise CorrNetLabError(
             f"{label} has {words[unseen].iloc[0]!r} in the column {name!r}. The model was fitted without it, "

@@ -74,9 +74,7 @@ class Embed(Task):
         names, told = view_names(settings.files()), interpret(result, self.n_resamples)
         notes = [*views.notes, *result.notes]
         fitted.embedding_files_ = embeddings = [
-            write_embedding(
-                result.model, table, view, names[view], settings, folder, _condition(model, views, view, notes)
-            )
+            write_embedding(model, table, view, names[view], settings, folder, _condition(model, views, view, notes))
             for view, table in enumerate(views.tables[: len(told.loadings)])
         ]
         result.model.save(folder / MODEL_FILE)

@@ -37,11 +37,9 @@ class NewRows:
         """The usable rows as the model takes them, or None for a view that is not given."""
         if view not in self.tables:
             return None
-        rows = np.flatnonzero(self.usable(view))
-        condition = self.conditions[view].iloc[rows].reset_index(drop=True) if self.conditions else None
-        return model.preparation_.applied(
-            self.tables[view].without(np.flatnonzero(~self.usable(view))).view, view, condition
-        )
+        usable = self.usable(view)
+        condition = self.conditions[view][usable].reset_index(drop=True) if self.conditions else None
+        return model.preparation_.applied(self.tables[view].without(np.flatnonzero(~usable)).view, view, condition)
 
     def joined(self) -> Items | None:
         """Which rows are the same item. Without ids, files of different lengths have no item in common."""

@@ -1,59 +1,20 @@
-"""`task=embed` and `task=apply`, through the command line."""
+"""`task=embed`, through the command line."""
 
 import html
-import json
 import re
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
+from embedding import BOTH, NO_REFITS, QUICK, A, B, C, embedding, frames, save
 from samples import assert_same, paired
 from scipy import sparse
-from scipy.spatial.distance import cdist
 from texts import sentences, write
 
 from benchmarks.draws import draw
-from corrnet_lab import CCA, association_test, cross_validate, load, predict_labels, read_views
+from corrnet_lab import CCA, association_test, cross_validate, load, read_views
 from corrnet_lab.bundled import CONF
 from corrnet_lab.models.base import MultiViewModel
-
-BOTH = ["dataset.views=[a.csv,b.csv]", "dataset.id_column=id"]
-NO_REFITS = "task.n_resamples=0"
-QUICK = ["model=corrnet", "model.epochs=30", "model.learning_rate=0.03"]
-
-
-def frames(views):
-    ids = pd.Index([f"{row:03}" for row in range(len(views[0]))], name="id")
-    return [pd.DataFrame(view, ids).add_prefix(prefix) for view, prefix in zip(views, "abc", strict=False)]
-
-
-def save(*tables):
-    for name, table in zip("abc", tables, strict=False):
-        table.to_csv(f"{name}.csv")
-
-
-A, B, C = frames(paired(60, (6, 5, 4), n_shared=2))
-
-
-@pytest.fixture
-def run(cli, monkeypatch):
-    """Returns the run's folder and its record. It spares the refits and the drawing, which have their own tests."""
-    monkeypatch.setattr("corrnet_lab.reports.html.plots.rendered", lambda figure, kind: b"")
-
-    def succeed(*arguments, task="embed"):
-        model = [] if task == "apply" or any(each.startswith("model=") for each in arguments) else ["model=cca"]
-        code, out, err = cli(f"task={task}", *model, *[NO_REFITS] * (task == "embed"), *arguments)
-        assert code == 0, err
-        folder = Path(out.rpartition("Run folder: ")[2].strip())
-        return folder, json.loads((folder / "record.json").read_text())
-
-    return succeed
-
-
-def embedding(folder, name):
-    return pd.read_csv(folder / f"embedding_{name}.csv", index_col=0, converters={0: str})
 
 
 def test_rows_join_on_their_ids_and_every_row_is_embedded_by_the_saved_model(run):
@@ -149,23 +110,6 @@ def test_every_model_embeds_and_applies(run, cli, model):
     assert record["examples"]["held_out"] == {"folds": 5, "rows": 60}
 
 
-def test_apply_matches_columns_by_name_imputes_as_in_training_and_rebuilds_the_other_view(run):
-    save(A.mask(A > 2), B.iloc[5:])
-    folder, _ = run(*BOTH, *QUICK, "dataset.impute=mean")
-    new = A.iloc[:3].assign(a1=np.nan)
-    new.iloc[:, ::-1].assign(note="text").to_csv("new.csv")
-    checkpoint = f"checkpoint={folder / 'model.safetensors'}"
-    applied, _ = run(checkpoint, "dataset.views=[new.csv,null]", BOTH[1], task="apply")
-    model, whole = load(folder / "model.safetensors"), new.assign(a1=A.mask(A > 2)["a1"].iloc[5:].mean())
-    rebuilt = pd.read_csv(applied / "reconstruction_view_2.csv", index_col="id")
-    assert list(rebuilt) == list(B)
-    assert_same(
-        [embedding(applied, "new"), rebuilt],
-        [model.transform_view(whole, 0), model.reconstruct([whole, None])[1]],
-        1e-5,
-    )
-
-
 def test_unpaired_rows_train_a_model_that_can_use_them(run):
     losses = []
     for first in (A, A.iloc[:40]):
@@ -182,16 +126,6 @@ def test_groups_keep_repeated_measures_from_looking_like_a_finding(run, noise):
     assert run(*BOTH, "dataset.groups=Subject")[1]["metrics"]["n_significant"] == 0
     # Only near copies show without being named.
     assert (run(*BOTH, "dataset.drop=[subject]")[1]["metrics"]["n_significant"] == 0) == (noise < 1)
-
-
-def test_a_condition_that_explains_everything_leaves_nothing(run):
-    random = np.random.default_rng(0)
-    cause = random.normal(size=(200, 2))
-    save(*frames([*(cause @ random.normal(size=(2, 5)) + random.normal(size=(200, 5)) for _ in "ab"), cause]))
-    assert run(*BOTH)[1]["metrics"]["n_significant"] == 2
-    folder, record = run(*BOTH, "model=pcca", "dataset.condition=c.csv")
-    assert record["metrics"]["n_significant"] == 0
-    assert not (folder / "embedding_c.csv").exists()
 
 
 def test_three_views_of_three_formats_with_one_stem_and_a_file_of_labels(run):
@@ -309,84 +243,3 @@ def test_a_model_of_numbers_takes_no_prose(run, cli):
     save(A, B)
     write(Path("new.txt"), "hello there\nand again\n")
     assert cli("task=apply", f"checkpoint={run(*BOTH)[0]}", "dataset.views=[new.txt,null]")[0] == 1
-
-
-def test_a_missing_truncated_or_foreign_checkpoint_is_named(run, cli):
-    save(A, B)
-    write(Path("cut"), (run(*BOTH)[0] / "model.safetensors").read_bytes()[:-9])
-    for checkpoint, message in {
-        "null": "needs checkpoint=PATH",
-        "gone": "no model file",
-        "cut": "damaged",
-        "a.csv": "damaged",
-    }.items():
-        assert message in cli("task=apply", f"checkpoint={checkpoint}", *BOTH)[2]
-
-
-def test_apply_asks_for_the_condition_and_gives_labels_partners_and_the_missing_view(run, cli):
-    site, kind = np.array(["north", "south", "west"] * 20), np.where(A["a0"] > 0, "=up", "$down$")
-    first, second = A + 9 * (site == "west")[:, None], B - 9 * (site == "west")[:, None]
-    save(first.assign(site=site, kind=kind, sex=["f", "m"] * 30), second[2:])
-    folder, _ = run(*BOTH, "dataset.condition=[site]", "dataset.labels=kind")
-    codes = embedding(folder, "a")
-    assert codes[2:].groupby(site[2:]).mean().abs().max(axis=None) < 1e-6
-
-    new = first.assign(site=site, sex=["F", "m"] * 30)[::-5]
-    new.assign(site=[None, *new["site"][1:]]).to_csv("new.csv")
-    arguments = [f"checkpoint={folder}", "dataset.views=[new.csv,null]", "dataset.id_column=id"]
-    assert "the new rows need theirs" in cli("task=apply", *arguments)[2]
-    applied = run(*arguments, "dataset.condition=site", task="apply")[0]
-    labels, partners, rebuilt = (
-        pd.read_csv(applied / f"{name}.csv", index_col=0, converters={0: str})
-        for name in ("labels", "partners_new", "reconstruction_view_2")
-    )
-    assert_same([embedding(applied, "new")[1:]], [codes[::-5][1:]], 1e-9)
-    assert labels.iloc[0].isna().all()
-    assert np.mean(labels["label"][1:] == np.char.replace(kind[::-5][1:], "=", "'=")) > 0.8
-    assert np.square(rebuilt - second.loc[rebuilt.index]).mean(axis=None) < 0.5
-    nearest = np.argmin(cdist(codes[::-5][1:], (others := embedding(folder, "b")).dropna(), "cosine"), axis=1)
-    assert partners.query("rank == 1")["partner"].tolist() == others.dropna().index[nearest].astype(int).tolist()
-
-    new.assign(site="east").to_csv("new.csv")
-    assert "'east' in the column 'site'" in cli("task=apply", *arguments, "dataset.condition=site")[2]
-
-
-def test_each_item_is_labelled_from_the_views_that_it_has(run):
-    save(A.assign(kind=np.where(A["a0"] > 0, "x", "y")), B)
-    model = load((folder := run(*BOTH, "dataset.labels=kind")[0]) / "model.safetensors")
-    save(A[:4], B[2:6][::-1])
-    labels = pd.read_csv(
-        run(f"checkpoint={folder}", *BOTH, task="apply")[0] / "labels.csv", dtype={"id": str, "views": str}
-    )
-    assert labels.set_index("id")["views"].to_dict() == dict(
-        zip(A.index, ["1", "1", "1+2", "1+2", "2", "2"], strict=False)
-    )
-    expected = pd.concat(map(partial(predict_labels, model), ([A[:2], None], [A[2:4], B[2:4]], [None, B[4:6]])))
-    assert labels.sort_values("id")["probability_x"].tolist() == pytest.approx(expected["probability_x"].tolist())
-
-
-def test_other_tasks_remove_the_condition_too(run):
-    batch = np.random.default_rng(0).permutation(300) % 30
-    noise = np.random.default_rng(1).normal(size=(2, 300, 5))
-    first, second = frames(noise + 9 * np.random.default_rng(2).normal(size=(30, 5))[batch])
-    save(first.assign(batch=[f"b{each}" for each in batch]), second)
-    with_it, without = (run(*BOTH, f"dataset.{name}=[batch]", task="retrieval")[1] for name in ("condition", "drop"))
-    assert with_it["metrics"]["r1"] < 10 < 30 < without["metrics"]["r1"]
-
-
-@pytest.mark.parametrize("names", [[1, 2, 3, 4], list("abcd")])
-def test_a_batch_that_no_paired_row_has_is_left_empty_and_is_unseen_later(run, cli, names):
-    save(A.assign(batch=np.take(names, [0, 1, 2] * 18 + [3] * 6)), B[:54])
-    folder, record = run(*BOTH, "dataset.condition=batch")
-    assert embedding(folder, "a").isna().all(axis=1).tolist() == [False] * 54 + [True] * 6
-    assert "6 rows with no condition" in record["notes"][-1]
-    assert (
-        f"'{names[3]}' in the column" in cli("task=apply", f"checkpoint={folder}", *BOTH, "dataset.condition=batch")[2]
-    )
-
-
-def test_pcca_takes_numbered_batches_for_categories(run):
-    batch = np.random.default_rng(0).permutation(60) % 3
-    first, second = frames(np.random.default_rng(1).normal(size=(2, 60, 3)) + 9 * (batch == 1)[:, None])
-    save(first.assign(batch=batch), second)
-    assert run(*BOTH, "model=pcca", "dataset.condition=batch")[1]["metrics"]["first_correlation"] < 0.4
