@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from corrnet_lab.data.dataset import Split as Split
     from corrnet_lab.data.dataset import Splits as Splits
     from corrnet_lab.data.embeddings import read_vectors as read_vectors
+    from corrnet_lab.data.pretrained.encoding import encode as encode
+    from corrnet_lab.data.pretrained.translation import translate as translate
     from corrnet_lab.data.user_files.paired import read_views as read_views
     from corrnet_lab.declaring import search_space as search_space
     from corrnet_lab.declaring import setting as setting

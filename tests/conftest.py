@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from encoders import stand_in_encoders
 from hypothesis import settings
 from samples import with_third_view
 from serving import Mirror, serving
@@ -150,3 +151,11 @@ def mean_colour_network(monkeypatch):
     network = torch.nn.Sequential(torch.nn.AdaptiveAvgPool2d(1), torch.nn.Flatten())
     network.pretrained_cfg = {"mean": [0.5] * 3, "std": [0.5] * 3}
     monkeypatch.setitem(sys.modules, "timm", SimpleNamespace(create_model=lambda *names, **options: network))
+
+
+@pytest.fixture
+def encoded(monkeypatch, tmp_path):
+    """All that the stand-in encoders read, with an empty cache and in an empty folder."""
+    monkeypatch.setenv("CORRNET_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    return stand_in_encoders(monkeypatch)

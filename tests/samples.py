@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corrnet_lab import Concatenation, ImagePivoting, SplitAE
+from corrnet_lab import Concatenation, ImagePivoting, SplitAE, TiedCCA
 from corrnet_lab.conformance.failure_kinds import AWKWARD as AWKWARD
 from corrnet_lab.conformance.samples import assert_same as assert_same
 from corrnet_lab.conformance.samples import paired as paired
@@ -14,7 +14,7 @@ ALL_MODELS = [real(outline) for _, outline in sorted(built_in("model").items())]
 # These take only text, and have a contract of their own in test_word_models.py.
 WORD_MODELS = [model for model in ALL_MODELS if model.needs_text and model is not ImagePivoting]
 # These differ in their views or their settings, and have theirs in test_unusual_models.py.
-UNUSUAL = [Concatenation, ImagePivoting, SplitAE]
+UNUSUAL = [Concatenation, ImagePivoting, SplitAE, TiedCCA]
 MODELS = [model for model in ALL_MODELS if model not in WORD_MODELS + UNUSUAL]
 NEURAL = [model for model in MODELS if model.trains_in_epochs]
 

@@ -45,7 +45,7 @@ def installs(clone, script, *arguments, **variables):
         ("run", "."),
         ("run verify=table4", "."),
         ("run -m experiment=all dry_run=true", "."),
-        ("run -m experiment=all", ".[sources]"),
+        ("run -m experiment=all", ".[sources,pretrained]"),
         ("run rebuild=vectors_en", ".[sources]"),
         ("run -m hydra/launcher=submitit_slurm", ".[submitit]"),
         ("run -m hydra/launcher=joblib hydra/sweeper=optuna", ".[joblib,optuna]"),

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from samples import paired, small
 
-from corrnet_lab import NOI, PCCA, Concatenation, Corpus, ImagePivoting, SplitAE
+from corrnet_lab import NOI, PCCA, Concatenation, Corpus, ImagePivoting, SplitAE, TiedCCA
 
 COLOURS = {"red": "rot", "blue": "blau", "green": "grün", "black": "schwarz"}
 ANIMALS = {"dog": "hund", "cat": "katze", "bird": "vogel", "fish": "fisch"}
@@ -21,6 +21,9 @@ def example(model_class):
         model = small(ImagePivoting, word_size=6, batch_size=8)
         return model, [*map(Corpus.from_texts, texts), images], list(map(Corpus.from_texts, new))
     x, y, z = paired(50, (7, 5, 2))
+    if model_class is TiedCCA:
+        y = x + np.random.default_rng(0).normal(size=x.shape)
+        return TiedCCA(shrinkage=0.5), [x[:45], y[:45]], [x[45:], y[45:]]
     if model_class is SplitAE:
         return small(SplitAE, hidden=[6]), [x[:45], y[:45]], [x[45:], None]
     return Concatenation(PCCA(2), small(NOI, hidden=[6])), [x[:45], y[:45], z[:45]], [x[45:], y[45:]]

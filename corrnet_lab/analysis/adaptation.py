@@ -89,6 +89,7 @@ def _sizes(model: Any, sample: Sample) -> dict[str, Any]:
     # A component needs two views, so a third that is narrow does not limit them.
     width = sorted(np.shape(view)[1] for view in sample.views[: model.n_encoded])[-2:][0]
     sizes: dict[str, Any] = {"n_components": max(1, min(AUTO_COMPONENTS, width, sample.n_rows // ROWS_PER_COMPONENT))}
+    sizes = {} if model.needs_same_columns else sizes
     given = model.get_params(deep=False)
     if checks.integer().allows(given.get("n_features")):
         sizes["n_features"] = min(given["n_features"], FEATURES_PER_ROW * sample.n_rows)

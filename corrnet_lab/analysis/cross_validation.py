@@ -68,6 +68,8 @@ class CrossValidation:
         seconds: What fitting `model` took.
         basis: What `interpret` needs.
         fold_settings: Those that each fold chose.
+        nearest: For views of pretrained encoders, from each of the first two: pairs of a held-out row and its nearest
+            in the other view among its fold, as places in the given views.
     """
 
     model: Any
@@ -83,6 +85,7 @@ class CrossValidation:
     seconds: float
     basis: Basis
     fold_settings: list[dict[str, Any]]
+    nearest: list[np.ndarray]
 
     @property
     def n_significant(self) -> int:
@@ -196,6 +199,7 @@ def cross_validate(
         seconds,
         Basis(clone(model).set_params(**settings), embedding, sample, design, classes, study.condition),
         [fold.settings for fold in folds],
+        [design.rows[np.vstack(pairs)] for pairs in zip(*(fold.nearest for fold in folds), strict=True)],
     )
 
 

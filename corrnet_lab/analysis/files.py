@@ -89,7 +89,7 @@ class FileData(Splits):
 
 
 class Files(FileSettings, Dataset):
-    """Your own views: CSV, TSV, Parquet, workbooks, stored matrices or lines of text."""
+    """Your own views: CSV, TSV, Parquet, workbooks, stored matrices, lines of text or pictures."""
 
     gives = FileData
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from corrnet_lab.analysis.bootstrap import n_top, scored_rows
 from corrnet_lab.analysis.cross_validation import CrossValidation
+from corrnet_lab.analysis.examples import example_pairs
 from corrnet_lab.analysis.interpretation import STABLE, Interpretation
 from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.inference.shuffling import N_PERMUTATIONS
@@ -54,6 +55,8 @@ def findings(result: CrossValidation, views: PairedViews, told: Interpretation) 
         },
         "loss_curve": list(model.loss_curve_) or None,
     }
+    if model.encoders_:
+        found |= {"encoders": model.encoders_, "pairs": example_pairs(result, views)}
     if model.chooses_itself:
         found["comparison"] = model.choice_
         found["members"] = [[type(each).__name__, each.used_settings()] for each in model.members]

@@ -13,7 +13,13 @@ from tqdm import tqdm
 from corrnet_lab.analysis.components import Components, codes_of
 from corrnet_lab.analysis.progress import Progress
 from corrnet_lab.analysis.sample import Sample
-from corrnet_lab.analysis.scores import label_scores, prediction_scores, reconstruction_scores, retrieval_scores
+from corrnet_lab.analysis.scores import (
+    label_scores,
+    nearest_rows,
+    prediction_scores,
+    reconstruction_scores,
+    retrieval_scores,
+)
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.design import Design
 from corrnet_lab.inference.folds import MIN_FOLD_ROWS
@@ -39,7 +45,7 @@ class Fold:
     """`components` are those of its held-out `rows`, and `landmarks` those of the same few rows in every fold.
 
     `scores` are means over the held-out rows. `curve` has pairs of a share of the training rows and the summed
-    correlation that so many give.
+    correlation that so many give. `nearest` has, from each of the first two views, pairs of a row and its nearest.
     """
 
     rows: np.ndarray
@@ -50,6 +56,7 @@ class Fold:
     landmarks: list[np.ndarray]
     scores: dict[str, float]
     curve: list[list[float]]
+    nearest: Sequence[np.ndarray] = ()
 
 
 def landmarks_of(fit: Components, sample: Sample) -> list[np.ndarray]:
@@ -130,9 +137,10 @@ def _fold(
     settings = progress.settings(step, train)
     fit = Components(progress.fitted(step, train, settings), train)
     components = fit.of(held_out.views, codes := codes_of(fit.model, held_out.views))
-    scores, curve = reconstruction_scores(fit, train, held_out), []
+    scores, curve, nearest = reconstruction_scores(fit, train, held_out), [], []
     if len(codes) > 1:
         scores |= {"sum_correlation": mean_correlations(codes).sum()} | retrieval_scores(fit.embedded(codes))
+        nearest = [rows[pairs] for pairs in nearest_rows(fit.embedded(codes))] if fit.model.encoders_ else []
         if not fit.model.trains_in_epochs:
             with only_codes():
                 curve = _curve(clone(progress.model).set_params(**settings), train, held_out.views, shares)
@@ -140,7 +148,8 @@ def _fold(
     if labels is not None:
         scores |= label_scores(fit, (known := np.delete(labels, held))[fit.rows], codes, labels[rows])
         scores |= prediction_scores(fit, train, known, held_out, labels[rows])
-    return vars(Fold(rows, _is_linear(fit), counts, settings, components, landmarks_of(fit, sample), scores, curve))
+    landmarks = landmarks_of(fit, sample)
+    return vars(Fold(rows, _is_linear(fit), counts, settings, components, landmarks, scores, curve, nearest))
 
 
 def _curve(model: Any, train: Sample, views: list[Any], shares: Sequence[float]) -> list[list[float]]:

@@ -31,6 +31,13 @@ def retrieval_scores(codes: list[np.ndarray]) -> dict[str, float]:
     return scores | {"r1_chance": 100 / len(rows)}
 
 
+def nearest_rows(codes: list[np.ndarray]) -> list[np.ndarray]:
+    """From each of the first two views, pairs of a row and its nearest among the candidates of `retrieval_scores`."""
+    rows = limited(np.arange(len(codes[0])), CANDIDATES)
+    directions = (_as_directions(codes[view][rows], codes[1 - view][rows]) for view in (0, 1))
+    return [np.column_stack([rows, rows[retrieve(queries, others).returned]]) for queries, others in directions]
+
+
 def _as_directions(queries: np.ndarray, candidates: np.ndarray) -> list[np.ndarray]:
     """The cosine of codes that lie on a line is only a sign. They are bent into an arc, on which it is a distance."""
     for codes in (queries, candidates):

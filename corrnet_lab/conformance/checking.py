@@ -32,7 +32,8 @@ def checks_for(model: Any) -> dict[str, Callable[[], None]]:
     """By name, those that its abilities call for."""
     if (example := small(model)).translates:
         raise CorrNetLabError(f"{type(example).__name__} has no codes to check.")
-    modules = [estimator] if example.needs_text else [estimator, contract, *[failure_kinds] * example.learns]
+    is_special = example.needs_text or example.needs_same_columns
+    modules = [estimator] if is_special else [estimator, contract, *[failure_kinds] * example.learns]
     return {
         name.removeprefix("check_").replace("_", " "): partial(_run, module, check, model)
         for module in modules

@@ -53,7 +53,7 @@ def paired(
 def views_for(model: Any) -> list[Any]:
     """Two views of the kind that it reads."""
     if not model.needs_text:
-        return paired()
+        return paired(widths=(7, 7)) if model.needs_same_columns else paired()
     numbers = list(product(range(5), range(5, 9), range(9, 15)))
     return [
         Corpus.from_texts(" ".join(chr(97 + n) + ending for n in row) for row in numbers) for ending in ("et", "os")

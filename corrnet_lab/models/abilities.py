@@ -21,6 +21,8 @@ class Abilities(Configurable):
     accepts_sparse: ClassVar[bool] = False
     # Whether its first two views must be a `Corpus`.
     needs_text: ClassVar[bool] = False
+    # Whether its views must have the same columns, all of which its codes then keep by default.
+    needs_same_columns: ClassVar[bool] = False
     # Whether it draws no random number, unless from its `random_state`. Without that setting, all seeds share a fit.
     deterministic: ClassVar[bool] = False
     # Whether it looks for what the views share at all.

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from corrnet_lab import checks
 from corrnet_lab.data.categories import with_indicators
+from corrnet_lab.data.pretrained.hub import revision_of
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.familiar import profiles
 from corrnet_lab.models.fit_input import FitInput, wants_only_codes
@@ -24,6 +25,7 @@ from corrnet_lab.models.views import (
 )
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.columns import varies
+from corrnet_lab.numerics.named import encoder_of
 from corrnet_lab.numerics.rounding import without_rounding
 from corrnet_lab.text.corpus import Corpus
 
@@ -37,6 +39,8 @@ class Intake(SizeLimits):
     text_views_: list[bool] | None = None
     # Which were data frames with the default labels, 0, 1, 2... Nor does it say that.
     numbered_views_: list[bool] | None = None
+    # For each view, the pretrained encoder of its columns as NAME@REVISION, or None. Without any, there is no list.
+    encoders_: list[str | None] | None = None
     # For each encoded view, what `check_familiar` knows of its training rows. Nor does it have these.
     profiles_: list[Any] | None = None
 
@@ -51,6 +55,9 @@ class Intake(SizeLimits):
         views = [*views, *[None] * (self.n_views - len(views))]
         if all(view is None for view in views):
             raise CorrNetLabError(f"Every entry of {argument} is None; give at least one view.")
+        for index, (view, ours) in enumerate(zip(views, self.encoders_ or [], strict=False)):
+            if ours and (theirs := encoder_of(view)) and revision_of(theirs) != revision_of(ours):
+                raise CorrNetLabError(f"{argument}[{index}] has the features of {theirs}, and the model needs {ours}.")
         fills, numbered = self.fill_values_ or [None] * self.n_views, self.numbered_views_ or [False] * self.n_views
         fitted = zip(self.n_features_per_view_, self.feature_names_per_view_, numbered, fills, strict=True)
         return [
@@ -102,6 +109,8 @@ class Intake(SizeLimits):
         self.feature_names_per_view_ = [column_names(view) for view in views]
         self.numbered_views_ = [is_numbered(view) for view in views]
         self.text_views_ = [isinstance(view, Corpus) for view in views]
+        if any(encoders := list(map(encoder_of, views))) or self.encoders_:
+            self.encoders_ = encoders if any(encoders) else None
         vars(self).update(rotation_=None, decoders_=None, search_=None)  # they belong to an earlier fit
         vars(self).update(dict.fromkeys(vars(self).keys() & {"classifier_", "embedding_files_"}))
 

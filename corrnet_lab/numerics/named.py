@@ -1,4 +1,4 @@
-"""Column names for a sparse matrix."""
+"""Column names for a sparse matrix, and for a pretrained encoder's features."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from corrnet_lab.numerics.blocks import Matrix
+
+ENCODED = "features of "
 
 
 class NamedSparse(sparse.csr_array):
@@ -31,3 +33,15 @@ def named(matrix: Matrix, columns: Sequence[str] | None) -> Any:
     result = NamedSparse(matrix)
     result.columns = list(columns)
     return result
+
+
+def from_encoder(features: Matrix, encoder: str) -> Any:
+    """A data frame whose axis of columns is named after the encoder. Any selection of its rows keeps that name."""
+    frame = named(features, [f"feature {number}" for number in range(1, features.shape[1] + 1)])
+    frame.columns.name = ENCODED + encoder
+    return frame
+
+
+def encoder_of(view: Any) -> str | None:
+    name = str(getattr(getattr(view, "columns", None), "name", ""))
+    return name.removeprefix(ENCODED) if name.startswith(ENCODED) else None

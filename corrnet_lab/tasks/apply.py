@@ -13,7 +13,7 @@ from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.preparing.prepared import Prepared
 from corrnet_lab.tasks.base import Outcome, Task, Workspace
-from corrnet_lab.tasks.embedding_files import view_names, write_embedding, write_rows
+from corrnet_lab.tasks.embedding_files import view_names, write_embedding, write_rows, write_texts
 from corrnet_lab.tasks.new_rows import NewRows, read_new_rows
 from corrnet_lab.tasks.prediction_files import write_labels, write_partners
 
@@ -47,6 +47,7 @@ class Apply(Task):
             for view, table in new.tables.items()
         }
         written = [*embeddings.values(), *(self._rebuilt(model, new, folder, notes) if self.reconstruct else [])]
+        written += write_texts(new.tables, names, new.settings, folder)
         written += [write_labels(model, new, folder)] if inner.classifier_ else []
         if self.n_partners:
             paths = {view: folder / name for view, name in embeddings.items()}

@@ -13,7 +13,7 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.tasks.base import Outcome, Task
-from corrnet_lab.tasks.documents import Features, embedded, translated
+from corrnet_lab.tasks.documents import Features, embedded, encoded, translated
 from corrnet_lab.tasks.perceptron import averaged_perceptron
 from corrnet_lab.tuning.selection import winner
 
@@ -51,13 +51,13 @@ class CLDC(Task):
         checks.list_of(checks.integer(8), "a list of sizes from 8, such as [100,1000]"),
     )
     unit_length: bool | str = setting(
-        AUTO, 'Whether word vectors get length 1. "auto" asks the validation documents.', [AUTO, True, False]
+        AUTO, 'Whether word vectors, or encoded documents, get length 1. "auto" validates both.', [AUTO, True, False]
     )
     classifier: str = setting("perceptron", '"majority" guesses the commonest class.', ["perceptron", "majority"])
 
     def check(self, model: MultiViewModel) -> None:
-        if not (self.classifier == "majority" or model.translates or (model.learns and model.n_encoded != 1)):
-            raise CorrNetLabError(f"{type(model).__name__} has no word vectors. Use model=corrnet or model=cl_lsi.")
+        if self.classifier != "majority" and model.n_encoded == 1:
+            raise _no_word_vectors(model)
 
     def check_data(self, data: Bilingual) -> None:
         super().check_data(data)
@@ -70,14 +70,14 @@ class CLDC(Task):
         return data.labelled_in(self.source)
 
     def validate(self, model: Any, data: Bilingual) -> dict[str, float]:
-        source, choices = data.documents(self.source), self._features(model, data)
+        source, choices = self._sides(model, data)[0], self._features(model, data)
         return {
             f"val_{NAMES[prior]}": self._best(choices, self._draws(source, self.n_train, prior), source, prior)[1]
             for prior in self.priors
         }
 
     def grade(self, model: Any, data: Bilingual) -> Outcome:
-        source, target = data.documents(self.source), data.documents(self._target(data))
+        source, target = self._sides(model, data)
         choices, metrics, resampled = self._features(model, data), dict[str, float](), {}
 
         def tested(size: int, prior: str) -> tuple[np.ndarray, np.ndarray, float]:
@@ -100,21 +100,31 @@ class CLDC(Task):
         for size in self.curve:
             if size <= np.count_nonzero(source.pool_labels >= 0):
                 metrics[f"accuracy_at_{size}"] = 100 * tested(size, NATURAL)[0].mean()
-        glossed = model.translates and data.translated(self._target(data)) is None
+        glossed = model.translates and data.translated(self._target(data)) is None and not data.english_translated
         return Outcome(metrics, remark="word-by-word gloss, IBM Model 1" if glossed else None, resampled=resampled)
 
     def _target(self, data: Bilingual) -> str:
         return data.languages[data.languages[0] == self.source]
 
+    def _sides(self, model: Any, data: Bilingual) -> list[Documents]:
+        """The source's and the target's documents. A translator puts whichever are English in the other language."""
+        english = data.english_translated if model.translates else None
+        languages = self.source, self._target(data)
+        return [english() if english and each == data.languages[0] else data.documents(each) for each in languages]
+
     def _features(self, model: Any, data: Bilingual) -> list[Features]:
         """One set for each choice that validation decides."""
-        target = self._target(data)
-        if self.classifier == "majority":
-            return [translated(data.documents(target).test, data, self.source)]
-        if model.translates:
-            text = data.translated(target) or model.translate(data.documents(target).test, data.languages.index(target))
-            return [translated(text, data, self.source)]
+        target, (known, tested) = self._target(data), self._sides(model, data)
         lengths = [False, True] if self.unit_length == AUTO else [bool(self.unit_length)]
+        if data.encoded:
+            return encoded(model, data, self.source, target, lengths)
+        if self.classifier == "majority" or (model.translates and data.english_translated):
+            return [translated(tested.test, known)]
+        if model.translates:
+            text = data.translated(target) or model.translate(tested.test, data.languages.index(target))
+            return [translated(text, known)]
+        if not model.learns:
+            raise _no_word_vectors(model)
         return embedded(model, data, self.source, target, lengths)
 
     def _draws(self, source: Documents, size: int, prior: str) -> list[np.ndarray]:
@@ -139,6 +149,10 @@ class CLDC(Task):
             return lambda rows: np.full(rows.shape[0], np.bincount(labels).argmax())
         weights = averaged_perceptron(features, labels, labels.max() + 1)
         return lambda rows: (rows @ weights).argmax(axis=1)
+
+
+def _no_word_vectors(model: MultiViewModel) -> CorrNetLabError:
+    return CorrNetLabError(f"{type(model).__name__} has no word vectors. Use model=corrnet or model=cl_lsi.")
 
 
 def draw(documents: Documents, size: int, prior: str, split: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from corrnet_lab.data.documents.base import Bilingual
+from corrnet_lab.data.documents.labelled import Documents
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.columns import reciprocal
 from corrnet_lab.text.corpus import Corpus
@@ -67,8 +68,20 @@ def smoothed(vectors: WordVectors, documents: Corpus) -> WordVectors:
     return WordVectors(common.words, common.bags().T @ normalize(codes)).unit_length()
 
 
-def translated(documents: Corpus, data: Bilingual, source: str) -> Features:
-    """Tf-idf in the words of the source language's pool, for target documents that are now in that language."""
-    known = data.documents(source)
+def encoded(model: Any, data: Bilingual, source: str, target: str, unit_lengths: list[bool]) -> list[Features]:
+    """The codes of whole documents that a pretrained encoder has read, for each choice of scaling those to length 1."""
+
+    def codes(rows: np.ndarray, language: str, unit: bool) -> np.ndarray:
+        if not len(rows):  # a trial has no test documents
+            return rows
+        found = model.transform_view(rows, data.languages.index(language))
+        return normalize(found) if unit else found
+
+    parts = [(data.documents(source).pool, source), *((data.documents(each).test, each) for each in (source, target))]
+    return [Features(*(codes(*part, unit) for part in parts)) for unit in unit_lengths]
+
+
+def translated(documents: Corpus, known: Documents) -> Features:
+    """Tf-idf in the words of the `known` pool, for target documents that are in its language."""
     idf = known.pool.inverse_document_frequencies()
     return Features(*(tf_idf(part, known.pool.words, idf) for part in (known.pool, known.test, documents)))

@@ -20,7 +20,7 @@ from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.models.preparing.confounds import in_known_categories
 from corrnet_lab.models.preparing.prepared import Prepared
 from corrnet_lab.tasks.base import Outcome, Task, Workspace
-from corrnet_lab.tasks.embedding_files import lacking_condition, view_names, write_embedding, write_table
+from corrnet_lab.tasks.embedding_files import lacking_condition, view_names, write_embedding, write_table, write_texts
 from corrnet_lab.tuning.search import MAX_TRIALS
 
 MODEL_FILE, PROGRESS_FOLDER = "model.safetensors", "progress"
@@ -82,6 +82,7 @@ class Embed(Task):
             f"loadings_{n}": t for n, t in zip(names, told.loadings, strict=False)
         }
         written = [write_table(folder / f"{name}.csv", table) for name, table in tables.items()]
+        written += write_texts(dict(enumerate(views.tables)), names, settings, folder)
         metrics = metrics_of(result, views)
         if "canonical_correlation" in metrics:
             metrics["val_canonical_correlation"] = metrics["canonical_correlation"]

@@ -1,7 +1,7 @@
 """Embeddings, reconstructions and other tables as CSV files."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from corrnet_lab.numerics.blocks import row_blocks
 from corrnet_lab.text.corpus import Corpus
 
 BLOCK_ROWS = 2000
-EMBEDDING_PREFIX = "embedding_"
+EMBEDDING_PREFIX, TEXTS_PREFIX = "embedding_", "texts_"
 
 
 def view_names(files: Sequence[File | None]) -> list[str]:
@@ -41,6 +41,18 @@ def write_embedding(
 
     path, imputes = folder / f"{EMBEDDING_PREFIX}{name}.csv", bool(model.model_.fill_values_)
     return write_rows(path, table, of_file(settings, view), codes, None, imputes, condition)
+
+
+def write_texts(tables: Mapping[int, Table], names: list[str], settings: FileSettings, folder: Path) -> list[str]:
+    """Those that an encoder has read, by the ids of their embeddings, so that a partner can be quoted."""
+    return [
+        write_table(
+            folder / f"{TEXTS_PREFIX}{names[view]}.csv",
+            pd.DataFrame({"text": table.raw}, ids_of(table).rename(id_name(table, settings, view))),
+        )
+        for view, table in tables.items()
+        if table.raw is not None and not table.file.holds_pictures
+    ]
 
 
 def write_rows(

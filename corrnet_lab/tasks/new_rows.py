@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from corrnet_lab.data.pretrained.hub import name_of, pinned_name, revision_of
 from corrnet_lab.data.user_files.conditions import condition_for, with_condition
 from corrnet_lab.data.user_files.formats import read_table
 from corrnet_lab.data.user_files.joining import Items, join
 from corrnet_lab.data.user_files.names import counted, listed
 from corrnet_lab.data.user_files.per_file import reading
+from corrnet_lab.data.user_files.picture_folders import with_picture_ids
+from corrnet_lab.data.user_files.raw_views import read_raw, with_features
 from corrnet_lab.data.user_files.settings import File, FileSettings
 from corrnet_lab.data.user_files.table import Table
 from corrnet_lab.errors import CorrNetLabError
@@ -65,9 +68,27 @@ def read_new_rows(model: Prepared, given: FileSettings) -> NewRows:
         raise CorrNetLabError(f"The saved model has {inner.n_views} views, and {len(files)} are listed.")
     if not (encoded := {view: file for view, file in enumerate(files[: inner.n_encoded]) if file}):
         raise CorrNetLabError(f"{type(inner).__name__} embeds only its first {inner.n_encoded} views; give one.")
-    tables = {view: _read(model.preparation_.views[view], view, file, settings) for view, file in encoded.items()}
+    settings = settings.changed(encoders=[_encoder(inner, settings, view) for view in range(len(files))])
+    read = [_read(model.preparation_.views[view], view, file, settings) for view, file in encoded.items()]
+    # Only labels and a condition need to know which rows are one item.
+    named = with_picture_ids(read, settings if known or inner.classifier_ else settings.changed(pairing="position"))
+    tables = {view: with_features(table, settings.encoder(view)) for view, table in zip(encoded, named, strict=True)}
     new = NewRows(settings, tables, {}, [note for table in tables.values() for note in table.notes])
     return _with_conditions(new, known["names"]) if known else new
+
+
+def _encoder(model: Any, settings: FileSettings, view: int) -> str | None:
+    """That of the fit. One that is named must have the same revision, as a folder that was moved does."""
+    ours = model.encoders_[view] if model.encoders_ else None
+    if settings.encoders is None or not settings.views[view]:
+        return ours
+    if not (given := settings.encoder(view)):
+        return None
+    if not ours:
+        raise CorrNetLabError(f"The saved model has no encoder for view {view + 1}. Leave out dataset.encoders.")
+    if given != name_of(ours) and revision_of(given := pinned_name(given)) != revision_of(ours):
+        raise CorrNetLabError(f"The saved model's view {view + 1} needs {ours}. Leave out dataset.encoders.")
+    return ours if given == name_of(ours) else given
 
 
 def _with_conditions(new: NewRows, names: list[str]) -> NewRows:
@@ -94,7 +115,8 @@ def _joined(tables: list[Table], settings: FileSettings) -> Items:
 
 def _read(columns: dict[str, Any], place: int, file: File, settings: FileSettings) -> Table:
     with reading(settings, place) as for_file:
-        table = read_table(file, for_file, columns["names"] or [], is_text := columns["is_text"])
+        is_text, is_raw = columns["is_text"], settings.encoder(place)
+        table = read_raw(file, for_file) if is_raw else read_table(file, for_file, columns["names"] or [], is_text)
     if settings.empty_rows == "skip" and len(table.spacers):
         table.notes.append(f"Left out of {file}: {counted(len(table.spacers), 'blank row')}.")
         table = table.without(table.spacers)

@@ -11,7 +11,7 @@ from corrnet_lab.analysis.labels import predict_labels
 from corrnet_lab.analysis.partners import nearest_partners
 from corrnet_lab.models.preparing.prepared import Prepared
 from corrnet_lab.models.views import rows_of
-from corrnet_lab.tasks.embedding_files import EMBEDDING_PREFIX, id_name, ids_of, write_table
+from corrnet_lab.tasks.embedding_files import EMBEDDING_PREFIX, TEXTS_PREFIX, id_name, ids_of, write_table
 from corrnet_lab.tasks.new_rows import NewRows
 
 # Comparing so many pairs of rows takes several seconds.
@@ -74,6 +74,11 @@ def write_partners(
                 "partner": candidates.index[places.ravel()],
                 "distance": distances.ravel(),
             }
+            if (
+                texts := paths[target].with_name(paths[target].name.replace(EMBEDDING_PREFIX, TEXTS_PREFIX, 1))
+            ).exists():
+                known = pd.read_csv(texts, index_col=0, dtype=str, keep_default_na=False)["text"]
+                columns["text"] = known.reindex(columns["partner"]).to_numpy()
             parts.append(pd.DataFrame(columns, queries.index.repeat(places.shape[1])))
         path = given[source].with_name(given[source].name.replace(EMBEDDING_PREFIX, "partners_", 1))
         written += [write_table(path, pd.concat(parts))] if parts else []

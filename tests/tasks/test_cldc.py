@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from encoders import WORDS, stand_in_encoders, word_sum
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -100,6 +101,34 @@ def test_corrnet_classifies_across_languages_and_its_fit_also_gives_the_words(cl
     assert (folder / "vectors_de.txt").read_text("utf-8").startswith("40 40\ndeü")
 
 
+def word_for_word(texts, language, translator):
+    return [text.replace("en", f"{language}ü") for text in texts]
+
+
+@pytest.mark.parametrize("direction", ["en_de", "de_en"])
+def test_a_translator_translates_the_english_side_whether_it_trains_or_tests(direction, cli, data_folder, monkeypatch):
+    write_reuters(data_folder, ("de", "es"))
+    arguments = ["task=cldc", f"direction={direction}", "model=gloss", *QUICK]
+    for translator, revision, works in ((word_for_word, "1", True), (lambda texts, *_: texts, "2", False)):
+        monkeypatch.setattr("corrnet_lab.data.documents.base.translate", translator)
+        _, record = record_of(cli(*arguments, f"dataset.translator=t5@{revision * 40}")[1])
+        assert (record["metrics"]["accuracy"] > 90, record["remark"]) == (works, None)
+    assert "not into 'es'" in cli(*arguments, "direction=en_es", f"dataset.translator=t5@{'1' * 40}")[2]
+
+
+def test_an_encoder_reads_whole_documents_and_a_model_aligns_its_languages(cli, data_folder, monkeypatch):
+    write_reuters(data_folder, ("de",))
+    stand_in_encoders(monkeypatch)
+    monkeypatch.setattr(
+        "encoders.word_sum", lambda text: word_sum(text.replace("deü", "en")) * (-1 if "de" in text else 1)
+    )
+    scores = {
+        model: record_of(cli("task=cldc", f"model={model}", *QUICK, f"dataset.encoder={WORDS}", *tune)[1])[1]["metrics"]
+        for model, *tune in (["raw"], ["cca", "tune=2", "workers=1"])
+    }
+    assert scores["raw"]["accuracy"] < 20 < 60 < min(scores["raw"]["source_accuracy"], scores["cca"]["accuracy"])
+
+
 @pytest.mark.usefixtures("data")
 def test_the_users_translations_replace_the_gloss(cli, tmp_path):
     _, glossed = record_of(cli("task=cldc", "model=gloss", *QUICK)[1])
@@ -143,14 +172,19 @@ def test_a_mistake_is_named_before_anything_is_fitted(cli, tmp_path, arguments, 
     assert not list(tmp_path.glob("outputs/fits/*"))
 
 
-def test_one_override_switches_whole_experiments_to_the_papers_data(cli, data_folder):
+def test_one_override_switches_whole_experiments_to_the_papers_data(cli, data_folder, monkeypatch):
+    monkeypatch.setattr("corrnet_lab.data.documents.base.translate", word_for_word)
     write_reuters(data_folder, ("de", "fr", "es"))
     small = ["seed=0", "workers=1", "model.epochs=1", "model.n_components=4", "task.queries=[en0x0]"]
     code, _, err = cli("-m", "experiment=table8,table9,figure5,cldc_monolingual", *QUICK, *small)
     assert code == 0, err
     table = pd.read_csv("results/table8.csv").set_index(["row", "column"])
     glossed = table.index.get_level_values("row").str.contains("gloss")
-    assert (len(table), set(table["data"][~glossed]), set(table["data"][glossed])) == (7 * 13, {"paper"}, {"stand-in"})
+    assert (len(table), set(table["data"][~glossed].dropna()), set(table["data"][glossed])) == (
+        8 * 13,
+        {"paper"},
+        {"stand-in"},
+    )
     balanced = table.loc["CL-LSI", "mean"].filter(like="balanced")
     assert balanced["Mean, balanced"] == pytest.approx(balanced.iloc[:6].mean())
     assert table.loc[("MT (word-by-word gloss, IBM Model 1)", "DE → EN"), "paper"] == 67.4

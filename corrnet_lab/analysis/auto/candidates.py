@@ -8,6 +8,7 @@ from corrnet_lab.models.kernel.nkcca import NKCCA
 from corrnet_lab.models.linear.cca import CCA
 from corrnet_lab.models.linear.gcca import GCCA
 from corrnet_lab.models.linear.sparse_cca import SparseCCA
+from corrnet_lab.models.linear.tied_cca import TiedCCA
 from corrnet_lab.tuning.space import Space
 
 MIN_SPARSE_COLUMNS, SPARSE_COMPONENTS = 50, 5
@@ -18,12 +19,14 @@ LANDMARKS = 500
 class Candidate(NamedTuple):
     """`make` takes the numbers of rows, views and components, and a seed. `space` is what the tuner searches.
 
-    `lack` takes the number of rows and each view's columns, and says why the model cannot pay there.
+    `lack` takes the number of rows and each view's columns, and says why the model cannot pay there. One that is `tied`
+    starts from the features of an encoder that both views share, and keeps them all.
     """
 
     make: Callable[[int, int, int, int], Any]
     space: Space
     lack: Callable[[int, list[int]], str | None] = lambda n_rows, widths: None
+    tied: bool = False
 
 
 def _neural(n_rows: int, n_views: int, n_components: int, seed: int) -> Any:
@@ -44,7 +47,17 @@ def _kernel_lack(n_rows: int, widths: list[int]) -> str | None:
     return f"it needs {MIN_KERNEL_ROWS} rows" if n_rows < MIN_KERNEL_ROWS else None
 
 
+def _tied(shrinkage: list[float]) -> Candidate:
+    return Candidate(
+        lambda n_rows, n_views, size, seed: TiedCCA(size, shrinkage[0], weighting=0),
+        {"shrinkage": shrinkage},
+        tied=True,
+    )
+
+
 CANDIDATES = {
+    "unfitted": _tied([1.0]),
+    "tied": _tied([0.9, 0.75, 0.5, 0.2]),
     # The heaviest ridge is as good as PLS.
     "linear": Candidate(
         lambda n_rows, n_views, size, seed: (CCA if n_views == 2 else GCCA)(size, reg=1.0),

@@ -14,6 +14,7 @@ from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.analysis.validation import Fold, validation_rows
 from corrnet_lab.checks import AUTO
 from corrnet_lab.errors import CorrNetLabError
+from corrnet_lab.models.linear.tied_cca import share_an_encoder
 from corrnet_lab.models.preparing.counts import are_plainly_counts, logged, look_like_counts, row_totals, scaling_of
 from corrnet_lab.models.projection import AUTO_COMPONENTS
 from corrnet_lab.models.views import as_numbers
@@ -30,9 +31,9 @@ MAX_CHOICES = 4
 FEW_RIDGES: Space = {"reg": [0.1, 1.0, 10.0]}
 
 
-def size_for(n_components: int | str, n_rows: int, widths: Sequence[int]) -> int:
+def size_for(n_components: int | str, n_rows: int, widths: Sequence[int], tied: bool = False) -> int:
     """More components than `adapt` gives, since a weighting keeps the weak ones from doing harm."""
-    automatic = max(1, min(AUTO_COMPONENTS, sorted(widths)[-2], n_rows // ROWS_PER_COMPONENT))
+    automatic = widths[0] if tied else max(1, min(AUTO_COMPONENTS, sorted(widths)[-2], n_rows // ROWS_PER_COMPONENT))
     return automatic if n_components == AUTO else int(n_components)
 
 
@@ -42,11 +43,14 @@ def compared(sample: Sample, kinds: Sequence[str], n_components: int | str, seed
     A row has a `score` and the `error` of its difference from the best, or says why it was `skipped`. One is `chosen`.
     """
     widths = [np.shape(view)[1] for view in sample.trimmed_views()]
-    size, (folds, groups) = size_for(n_components, sample.n_rows, widths), _folds(sample)
+    folds, groups = _folds(sample)
+    if not (kinds := [kind for kind in kinds if share_an_encoder(sample.views) or not CANDIDATES[kind].tied]):
+        raise CorrNetLabError("These candidates need two views with the same pretrained encoder.")
     entries: dict[tuple[str, ...], Entry] = {}
     skipped = {}
     for kind in (kind for kind in CANDIDATES if kind in kinds):
-        make, space, lack = CANDIDATES[kind]
+        make, space, lack, tied = CANDIDATES[kind]
+        size = size_for(n_components, sample.n_rows, widths, tied)
         try:
             if reason := len(kinds) > 1 and lack(sample.n_rows, widths):
                 raise CorrNetLabError(reason)

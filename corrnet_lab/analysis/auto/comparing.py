@@ -52,7 +52,9 @@ def best_entry(model: Any, space: Space, folds: Sequence[Fold]) -> Entry:
             ]
             return entry_of(settings | {"weighting": power}, scaled)
 
-        options = map(weighted, WEIGHTINGS) if fits[0].ordered else [entry_of(settings, codes)]
+        options = (
+            map(weighted, WEIGHTINGS) if fits[0].ordered and fits[0].weighting_is_open else [entry_of(settings, codes)]
+        )
         entries[repr(settings)] = best = chosen(options, lambda entry: entry.score)  # a full fit replaces a short one
         return best.score
 

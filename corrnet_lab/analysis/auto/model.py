@@ -18,9 +18,10 @@ from corrnet_lab.models.fit_input import only_codes, wants_only_codes
 from corrnet_lab.models.views import as_list, check_paired
 from corrnet_lab.numerics.blocks import Matrix, dense, limited
 from corrnet_lab.numerics.canonical import with_fixed_signs
+from corrnet_lab.numerics.named import from_encoder
 from corrnet_lab.numerics.ridge import predicted, ridge_maps
 
-KINDS = ["linear", "sparse", "kernel", "neural"]
+KINDS = ["unfitted", "tied", "linear", "sparse", "kernel", "neural"]
 
 
 class Auto(Seeded):
@@ -29,6 +30,8 @@ class Auto(Seeded):
     The tuner searches each candidate, for how well validation rows find their partners. The best two side by side
     are a last candidate. The codes of two, or of a network, are turned to the axes of their covariance across the
     views, which orders them and keeps their cosines.
+
+    Where both views have one pretrained encoder's features, the first candidates are those as they are, and `TiedCCA`.
 
     It rebuilds a missing view by ridge regression on the given ones. A kernel or neural model's own prediction is
     averaged with that.
@@ -45,7 +48,9 @@ class Auto(Seeded):
     chooses_itself = True
 
     n_components: int | str = setting(
-        AUTO, '"auto" is the least of 50, the second widest view and half the rows.', checks.integer(1, AUTO)
+        AUTO,
+        '"auto" is the least of 50, the second widest view and half the rows, or all columns of a tied model.',
+        checks.integer(1, AUTO),
     )
     candidates: Sequence[str] = setting(KINDS, "The kinds of model to try.", checks.subset(KINDS))
     choice: Any = setting(
@@ -88,12 +93,16 @@ class Auto(Seeded):
 
     def _fit(self, data: FitInput) -> None:
         views = data.views
-        self.choice_ = self.settings_for(Sample(views, exact_repeats(views))).get("choice", self.choice)
-        size = size_for(self.n_components, views[0].shape[0], self.n_features_per_view_)
-        models = [
-            CANDIDATES[kind].make(views[0].shape[0], len(views), size, data.seed or 0).set_params(**to)
-            for kind, to in self._chosen()
-        ]
+        encoders = self.encoders_ or [None] * len(views)
+        known = [from_encoder(view, name) if name else view for view, name in zip(views, encoders, strict=True)]
+        self.choice_ = self.settings_for(Sample(known, exact_repeats(views))).get("choice", self.choice)
+        models, size = [], 0
+        for kind, settings in self._chosen():
+            own = size_for(self.n_components, views[0].shape[0], self.n_features_per_view_, CANDIDATES[kind].tied)
+            models.append(
+                CANDIDATES[kind].make(views[0].shape[0], len(views), own, data.seed or 0).set_params(**settings)
+            )
+            size = max(size, own)
         with low_rank_allowed():
             self.first_: Any = models[0].fit(views)
             self.second_: Any = models[1].fit(views) if models[1:] else None

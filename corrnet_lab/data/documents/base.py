@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -15,10 +16,14 @@ from corrnet_lab.data.cues import WithCues
 from corrnet_lab.data.dataset import Data, Split
 from corrnet_lab.data.documents.labelled import Documents, Stories
 from corrnet_lab.data.documents.parallel import ENGLISH, LineFiles, ParallelText
+from corrnet_lab.data.pretrained.datasets import ENCODER_SETTINGS, WithEncoder
+from corrnet_lab.data.pretrained.hub import pinned_name, revision_of
+from corrnet_lab.data.pretrained.translation import check_language, translate
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source, locate, sha256
 from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
+from corrnet_lab.numerics.blocks import limited
 from corrnet_lab.text.corpus import Corpus
 
 MIN_WORD_COUNT = 2
@@ -30,6 +35,8 @@ class Bilingual(Data):
     """The views are English and another language. All else is read only if a task asks for it, by language.
 
     `translated` gives a language's test documents as the user had them translated into the other, or None.
+    `english_translated` gives the English documents as a pretrained translator puts them in the other language.
+    If it is `encoded`, the views and the documents are a pretrained encoder's features.
     """
 
     holds = "parallel text and documents"
@@ -39,6 +46,8 @@ class Bilingual(Data):
     test_texts: Callable[[str], list[str]]
     translated: Callable[[str], Corpus | None]
     smoothing: bool = False
+    english_translated: Callable[[], Documents] | None = None
+    encoded: bool = False
 
     def fit_arguments(self, model: Any) -> tuple[list[Any], dict[str, Any]]:
         """A model that cannot learn from the documents still gets them through the smoothing."""
@@ -48,16 +57,18 @@ class Bilingual(Data):
     def labelled_in(self, source: str) -> Self:
         """All that a trial of a search gets: no test document, and no label of the other language."""
         pools = {language: self.documents(language).pool_only(language == source) for language in self.languages}
-        return replace(self, documents=pools.__getitem__, test_texts=lambda _: [], translated=lambda _: None)
+        hidden = replace(self, test_texts=lambda _: [], translated=lambda _: None, english_translated=None)
+        return replace(hidden, documents=pools.__getitem__)
 
 
-class CrossLanguage(WithCues):
+class CrossLanguage(WithCues, WithEncoder):
     """Parallel text in English and `language`, and documents of four classes in each."""
 
     gives: ClassVar[type[Data]] = Bilingual
     classes: ClassVar[list[str]]
     foreign_languages: ClassVar[tuple[str, ...]] = FOREIGN_LANGUAGES
-    grading_only: ClassVar[tuple[str, ...]] = ("translations",)
+    grading_only: ClassVar[tuple[str, ...]] = ("translations", "translator")
+    optional = ("stems", "lengths", *ENCODER_SETTINGS, "translator")
 
     language: str = setting(
         "de", "The one beside English.", list(FOREIGN_LANGUAGES), config="${oc.select:direction.language,de}"
@@ -75,6 +86,9 @@ class CrossLanguage(WithCues):
     translations: str | None = setting(
         None, "A folder in which de_en.txt, say, has the German test documents in English."
     )
+    translator: str | None = setting(
+        None, "A pretrained T5, which translates the English documents, in place of any other translation."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -82,6 +96,10 @@ class CrossLanguage(WithCues):
             raise LanguageMissingError(f"{type(self).__name__} has no documents in {self.language!r}.")
         if self.smoothing and not self.monolingual:
             raise CorrNetLabError("smoothing reads the monolingual documents, so it needs dataset.monolingual=true.")
+        if self.encoder and (self.monolingual or self.stems or self.lengths or self.translations or self.translator):
+            raise CorrNetLabError("dataset.encoder takes no monolingual documents, stems, lengths or translations.")
+        if self.translator:
+            check_language(self.language)
         self.languages = [ENGLISH, self.language]
         self.text = self.own_text() if self.parallel is None else self._users_text(self.parallel)
 
@@ -109,10 +127,13 @@ class CrossLanguage(WithCues):
             checksums |= self.story_checksums(language)
             if (path := self._translation_file(language)) and path.exists():
                 checksums[f"translations {path.name}"] = sha256(path)
-        return checksums
+        translator = {"translator": revision_of(pinned_name(self.translator))} if self.translator else {}
+        return checksums | translator | self.encoder_checksums()
 
     def load(self) -> Bilingual:
         pairs = cached(self, [self.languages, self.text.checksums()], self._tokenized_pairs)
+        if self.encoder:  # the pairs have been checked by now
+            return self._encoded()
         corpora = [self.cued(Corpus(**pairs[language])) for language in self.languages]
         if self.max_pairs:
             corpora = [corpus.select(np.arange(len(corpus.lengths)) < self.max_pairs) for corpus in corpora]
@@ -125,7 +146,22 @@ class CrossLanguage(WithCues):
             lambda language: self._translated(language, len(documents(language).test_labels)),
             unpaired=[documents(language).pool for language in self.languages] if self.monolingual else None,
             smoothing=self.smoothing,
+            english_translated=cache(self._english_translated) if self.translator else None,
         )
+
+    def _encoded(self) -> Bilingual:
+        """Evenly spaced pairs of single sentences train."""
+        pairs = list(islice(filter(all, zip(*map(self.text.sentences, self.languages), strict=False)), self.max_pairs))
+        chosen = [pairs[row] for row in limited(np.arange(len(pairs)), self.max_encoded)]
+        documents = cache(lambda language: self._documents(language).remade(self.stories(language), self.encode))
+        train = Split(list(map(self.encode, zip(*chosen, strict=True))))
+        return Bilingual(train, self.languages, documents, self._test_texts, lambda _: None, encoded=True)
+
+    def _english_translated(self) -> Documents:
+        def translated(texts: list[str]) -> Corpus:
+            return self.cued(Corpus.from_texts(translate(texts, self.language, str(self.translator))))
+
+        return self._documents(ENGLISH).remade(self.stories(ENGLISH), translated)
 
     def _users_text(self, files: Any) -> LineFiles:
         if not isinstance(files, list) or len(files) != 2:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, NamedTuple, Self
@@ -83,11 +83,14 @@ class Stories:
 
 @dataclass(frozen=True)
 class Documents:
-    """Training and validation documents are drawn from `pool`, in which the label -1 marks an unlabelled one."""
+    """Training and validation documents are drawn from `pool`, in which the label -1 marks an unlabelled one.
 
-    pool: Corpus
+    `pool` and `test` are each a `Corpus` or, from a pretrained encoder, a row of features for each document.
+    """
+
+    pool: Any
     pool_labels: np.ndarray
-    test: Corpus
+    test: Any
     test_labels: np.ndarray
     official: list[np.ndarray]
 
@@ -98,7 +101,15 @@ class Documents:
 
     def pool_only(self, labelled: bool) -> Self:
         labels, none = self.pool_labels if labelled else np.full_like(self.pool_labels, -1), np.arange(0)
-        return type(self)(self.pool, labels, self.pool.take(none), none, self.official * labelled)
+        test = self.pool.take(none) if isinstance(self.pool, Corpus) else self.pool[none]
+        return type(self)(self.pool, labels, test, none, self.official * labelled)
+
+    def remade(self, stories: Stories, form: Callable[[list[str]], Any]) -> Self:
+        """The labelled ones, in another form of their texts. `stories` are those that these were made from."""
+        kept = self.pool_labels >= 0
+        pool, test = (form([story.text for story in each]) for each in (compress(stories.pool, kept), stories.test))
+        official = [(np.cumsum(kept) - 1)[rows] for rows in self.official]
+        return type(self)(pool, self.pool_labels[kept], test, self.test_labels, official)
 
 
 def _nearest_cosines(pool: list[Story], test: list[Story]) -> np.ndarray:

@@ -2,41 +2,35 @@
 
 import logging
 from collections.abc import Iterable
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 from tqdm import tqdm
 
+from corrnet_lab.data.pretrained.extras import optional
+from corrnet_lab.data.pretrained.pictures import opened
 from corrnet_lab.errors import CorrNetLabError
 
 log = logging.getLogger(__name__)
 
 SIDE, BATCH = 224, 32
-
-
-def optional(module: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise CorrNetLabError(
-            f"This needs {module.partition('.')[0]}. Install corrnet-lab with its extra [sources]. "
-            "In a checkout, run: scripts/install sources"
-        ) from error
+EXTRA = "sources"
 
 
 def photo(file: Path | IO[bytes]) -> Image.Image:
     """The whole picture, squeezed into a square."""
-    return _on_white(picture := _opened(file), picture.size).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
+    return opened(file).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
 
 
 def drawing(file: Path | IO[bytes]) -> Image.Image:
     """The picture in its own proportions, in the middle of a white square."""
-    side = max((picture := _opened(file)).size)
-    return _on_white(picture, (side, side)).resize((SIDE, SIDE), Image.Resampling.BICUBIC)
+    side = max((picture := opened(file)).size)
+    canvas = Image.new("RGB", (side, side), "white")
+    canvas.paste(picture, ((side - picture.width) // 2, (side - picture.height) // 2))
+    return canvas.resize((SIDE, SIDE), Image.Resampling.BICUBIC)
 
 
 def features_of(pictures: Iterable[Image.Image], count: int, network: str, weights: Path | None = None) -> np.ndarray:
@@ -48,7 +42,9 @@ def features_of(pictures: Iterable[Image.Image], count: int, network: str, weigh
     log.info("Computing the features of %s pictures with %s.", f"{count:,}", network)
     overlay = {"file": str(weights)} if weights else None
     try:
-        model = optional("timm").create_model(network, pretrained=True, pretrained_cfg_overlay=overlay, num_classes=0)
+        model = optional("timm", EXTRA).create_model(
+            network, pretrained=True, pretrained_cfg_overlay=overlay, num_classes=0
+        )
     except (OSError, RuntimeError) as error:
         raise CorrNetLabError(f"The network {network!r} is not available: {str(error).splitlines()[0]}") from error
     device = choose_device("auto")
@@ -60,17 +56,3 @@ def features_of(pictures: Iterable[Image.Image], count: int, network: str, weigh
         with torch.inference_mode():
             blocks.append(model(torch.from_numpy(pixels).permute(0, 3, 1, 2).to(device)).cpu().numpy())
     return np.concatenate(blocks)
-
-
-def _opened(file: Path | IO[bytes]) -> Image.Image:
-    try:
-        with Image.open(file) as picture:
-            return ImageOps.exif_transpose(picture).convert("RGBA")
-    except OSError as error:
-        raise CorrNetLabError(f"'{file}' is not a readable picture: {error}.") from error
-
-
-def _on_white(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
-    canvas = Image.new("RGBA", size, "white")
-    canvas.alpha_composite(picture, ((size[0] - picture.width) // 2, (size[1] - picture.height) // 2))
-    return canvas.convert("RGB")

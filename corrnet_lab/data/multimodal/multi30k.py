@@ -15,11 +15,13 @@ from corrnet_lab.data.multimodal.kinds import Matching, Pairs
 from corrnet_lab.data.multimodal.vectors import WithVectors
 from corrnet_lab.data.needs import build_derived
 from corrnet_lab.data.pinned import pinned
+from corrnet_lab.data.pretrained.datasets import ENCODER_SETTINGS, WithEncoder
 from corrnet_lab.data.reading import read_lines
 from corrnet_lab.data.sources import Source, locate
 from corrnet_lab.declaring import setting
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.corpus import Corpus
+from corrnet_lab.text.encoded import EncodedCorpus
 from corrnet_lab.text.vectors import WordVectors
 
 SPLITS = ("train", "val", "test")
@@ -29,7 +31,7 @@ MIN_WORD_COUNT = 2
 MIN_COVERAGE = 0.8
 
 
-class Multi30k(WithCues, WithImages, WithVectors):
+class Multi30k(WithCues, WithImages, WithVectors, WithEncoder):
     """Descriptions of Flickr photos (Elliott et al. 2016). Only training images need features.
 
     Task 1 has one description of each photo, and its translation. Task 2 has five in each language, written
@@ -39,13 +41,15 @@ class Multi30k(WithCues, WithImages, WithVectors):
 
     cli_name = "multi30k"
     gives: ClassVar[type[Data]] = Matching
-    optional = ("stems", "lengths", "max_words")
+    optional = ("stems", "lengths", "max_words", *ENCODER_SETTINGS)
 
     language: str = setting("de", valid=["de", "fr"])
     image_size: int = setting(300)
     task: int = setting(1, "1 for translations, or 2 for independent descriptions.", checks.integer(1, maximum=2))
     text: str = setting(
-        "vectors", "Whether a sentence is the mean of its word vectors, or tokens in a Corpus.", ["vectors", "tokens"]
+        "vectors",
+        "A sentence is the mean of its word vectors, its tokens, the encoder's features, or both of those last.",
+        ["vectors", "tokens", "encoder", "both"],
     )
     images: str | None = setting(
         SUBSET, '"flickr8k" for the features of a quarter of the photos, your own file or folder, or None.'
@@ -64,7 +68,9 @@ class Multi30k(WithCues, WithImages, WithVectors):
         checks.integer(1, maximum=5 if self.task == 2 else 1).require("pairings", self.pairings)
         if (self.language, self.text, self.vectors) == ("fr", "vectors", None):
             raise CorrNetLabError("There are no French vectors. Set dataset.vectors, or dataset.text=tokens.")
-        if (self.stems or self.lengths) and self.text == "vectors":
+        if bool(self.encoder) != (self.text in ("encoder", "both")):
+            raise CorrNetLabError("dataset.encoder goes with dataset.text=encoder or both. Set the two together.")
+        if (self.stems or self.lengths) and self.text in ("vectors", "encoder"):
             raise CorrNetLabError("stems and lengths are further words of a bag, so they need dataset.text=tokens.")
         self.image_checksum = cache(lambda: self._features().checksum())
 
@@ -81,12 +87,15 @@ class Multi30k(WithCues, WithImages, WithVectors):
         checksums = {source.name: source.digest for source in self._texts()}
         if self.images is not None:
             checksums["derived images" if self.images == SUBSET else "images"] = self.image_checksum()
-        return checksums | (self.vector_checksums() if self.text == "vectors" else {})
+        return checksums | (self.vector_checksums() if self.text == "vectors" else self.encoder_checksums())
 
     def load(self) -> Matching:
         texts = {split: [descriptions(self.task, split, name) for name in self.languages] for split in SPLITS}
         rounds = range(len(texts["train"][0]))
         pictured, images = self._images(len(texts["train"][0][0]))
+        encoded = pictured & (np.cumsum(pictured) <= self.max_encoded)
+        if self.text == "encoder":
+            pictured, images = encoded, [view[: self.max_encoded] for view in images]
         train = [
             self.cued(Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in language)))
             for language in texts["train"]
@@ -103,13 +112,27 @@ class Multi30k(WithCues, WithImages, WithVectors):
                 means(train),
                 [[Pairs(means(each.views), each.texts) for each in pairs] for pairs in held_out],
             )
+        if self.encoder:
+            has_features = np.tile(encoded[pictured], len(rounds))
+            lines = [chain.from_iterable(compress(each, encoded) for each in language) for language in texts["train"]]
+            views = [self._encoded(*each, has_features) for each in zip(views, lines, strict=True)]
+            held_out = [
+                [Pairs(list(map(self._encoded, each.views, each.texts)), each.texts) for each in pairs]
+                for pairs in held_out
+            ]
         note = f"Every row trains on the same {pictured.sum():,} of {len(pictured):,} photos, those that have features."
         return Matching(
             Split(self._in_all_pairings(views + [np.tile(view, (len(rounds), 1)) for view in images], pictured.sum())),
             self.languages,
             *held_out,
-            note=None if pictured.all() else note,
+            note=None if pictured.all() or self.encoder else note,
         )
+
+    def _encoded(self, corpus: Corpus, lines: Iterable[str], has_features: np.ndarray | None = None) -> Any:
+        """`lines` are the corpus's sentences, or those that the mask picks."""
+        features = self.encode(lines)
+        places = np.arange(len(features)) if has_features is None else has_features.cumsum() * has_features - 1
+        return features if self.text == "encoder" else EncodedCorpus(**vars(corpus), features=features, places=places)
 
     def _pairs(self, texts: list[list[str]]) -> Pairs:
         return Pairs([self.cued(Corpus.from_texts(each)) for each in texts], texts)

@@ -17,11 +17,12 @@ from PIL import Image
 from corrnet_lab.data.derived import DERIVED
 from corrnet_lab.data.multimodal import multi30k
 from corrnet_lab.data.multimodal.dictionary import N_PAIRS, dictionary_source, read_dictionary, usable_pairs
-from corrnet_lab.data.multimodal.extraction import SIDE, drawing, features_of, optional, photo
+from corrnet_lab.data.multimodal.extraction import EXTRA, SIDE, drawing, features_of, photo
 from corrnet_lab.data.multimodal.images import pictures_under
 from corrnet_lab.data.multimodal.ratings import bigram_ratings, bigram_source, simlex, simlex_source, words_in
 from corrnet_lab.data.multimodal.symbols import Emoji, Mulberry, Symbols
 from corrnet_lab.data.pinned import pinned
+from corrnet_lab.data.pretrained.extras import optional
 from corrnet_lab.data.sources import Source, cache_folder, cache_lock, find
 from corrnet_lab.data.unpacking import copy_folder
 from corrnet_lab.errors import CorrNetLabError
@@ -48,7 +49,7 @@ class Derivation:
     def check(self) -> None:
         """Raise CorrNetLabError unless the optional packages are installed."""
         for module in self.modules:
-            optional(module)
+            optional(module, EXTRA)
 
 
 def derivation(name: str) -> Derivation:
@@ -130,7 +131,7 @@ def _vectors(language: str) -> dict[str, np.ndarray]:
 
 def _spacy_vectors(language: str) -> tuple[dict[str, int], set[str], np.ndarray]:
     """Each lower-case word's row, the words that are the first to use theirs, and the table."""
-    vocabulary = optional("spacy.vocab").Vocab()
+    vocabulary = optional("spacy.vocab", EXTRA).Vocab()
     with tempfile.TemporaryDirectory() as folder:
         copy_folder(_spacy_model(language).fetch()[0], "vocab", Path(folder))
         vocabulary.from_disk(folder, exclude=["lookups"])
@@ -163,7 +164,9 @@ def _drawings(kind: type[Symbols]) -> dict[str, np.ndarray]:
 def _drawn(path: Path) -> Image.Image:
     if path.suffix != ".svg":
         return drawing(path)
-    png = optional("resvg_py").svg_to_bytes(svg_path=str(path), width=SIDE, height=SIDE, dpi=96, skip_system_fonts=True)
+    png = optional("resvg_py", EXTRA).svg_to_bytes(
+        svg_path=str(path), width=SIDE, height=SIDE, dpi=96, skip_system_fonts=True
+    )
     return drawing(io.BytesIO(bytes(png)))
 
 

@@ -14,6 +14,7 @@ from corrnet_lab.data.multimodal.images import WithImages
 from corrnet_lab.data.multimodal.kinds import Pairs, Triples
 from corrnet_lab.data.multimodal.ratings import RatedWords
 from corrnet_lab.data.needs import build_derived
+from corrnet_lab.data.pretrained.datasets import WithEncoder
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.text.vectors import WordVectors
 
@@ -36,7 +37,7 @@ def split_by_position(count: int) -> np.ndarray:
     return np.searchsorted(ends, np.arange(count), side="right")
 
 
-class WordImageWord(WithImages, RatedWords):
+class WordImageWord(WithImages, RatedWords, WithEncoder):
     gives: ClassVar[type[Data]] = Triples
 
     @abstractmethod
@@ -47,7 +48,7 @@ class WordImageWord(WithImages, RatedWords):
 
     def checksums(self) -> dict[str, str]:
         build_derived(self)
-        return self.own_checksums() | self.rating_checksums()
+        return self.own_checksums() | self.rating_checksums() | self.encoder_checksums()
 
     def rated_vectors(self, entries: Entries, view: int, words: Collection[str]) -> WordVectors:
         return self.read(view, words)
@@ -55,6 +56,9 @@ class WordImageWord(WithImages, RatedWords):
     def load(self) -> Triples:
         entries = self.entries()
         train = (entries.splits == TRAIN) & self.may_train_on(entries.texts)
+        if self.encoder:
+            train &= np.cumsum(train) <= self.max_encoded
+            entries = entries._replace(views=[*map(self.encode, entries.texts), entries.views[2]])
         if min(train.sum(), *np.bincount(entries.splits, minlength=3)) < 2:
             raise CorrNetLabError(f"Only {len(train)} entries are usable, too few to train, validate and test.")
 
@@ -62,12 +66,17 @@ class WordImageWord(WithImages, RatedWords):
             texts = [list(compress(in_language, chosen)) for in_language in entries.texts]
             return [Pairs([view[chosen] for view in entries.views[:2]], texts)]
 
+        def vectors(view: int, words: Collection[str]) -> WordVectors:
+            if self.encoder:
+                return WordVectors(listed := sorted(words), self.encode(listed))
+            return self.rated_vectors(entries, view, words)
+
         identity = [self.own_checksums(), self.language, np.flatnonzero(train).tolist()]
         images, counted = self.image_view(lambda: entries.views[2][train], identity), Counter(entries.classes)
         return Triples(
             train=Split([*pairs(train)[0].views, images]),
             languages=self.languages,
-            vectors=lambda view, words: self.rated_vectors(entries, view, words),
+            vectors=vectors,
             without_simlex=self.without_simlex,
             validation=pairs(entries.splits == VALIDATION),
             test=pairs(entries.splits == TEST),

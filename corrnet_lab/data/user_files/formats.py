@@ -12,7 +12,7 @@ from corrnet_lab.data.user_files.delimited import read_delimited
 from corrnet_lab.data.user_files.matrices import read_matrix
 from corrnet_lab.data.user_files.numerals import is_number
 from corrnet_lab.data.user_files.orientation import has_features_down_the_side, turned_sheet
-from corrnet_lab.data.user_files.settings import MATRICES, TABLES, WORKBOOKS, File, FileSettings
+from corrnet_lab.data.user_files.settings import MATRICES, PARQUET, TABLES, WORKBOOKS, File, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet, read_parquet, read_workbook, text_of
 from corrnet_lab.data.user_files.table import Table
 from corrnet_lab.data.user_files.tabulating import table_of
@@ -40,6 +40,11 @@ def read_source(
     file: File, settings: FileSettings, wanted: list[str] | None = None, is_text: bool | None = None
 ) -> Sheet | Table:
     """Arrays and text are a table at once. What a sheet's rows and columns are may depend on the other files."""
+    if file.holds_pictures:
+        raise CorrNetLabError(
+            f"{file} holds pictures, which need an encoder, such as facebook/dinov2-small. List one or null for each "
+            "view, in dataset.encoders."
+        )
     if file.suffix in UNREAD:
         raise CorrNetLabError(f"{file} is not read. Save it as CSV, Parquet, xlsx, .npy, .npz, .h5ad, .mtx or .mat.")
     if file.suffix in MATRICES:
@@ -58,7 +63,7 @@ def read_source(
 
 
 def read_sheet(file: File, settings: FileSettings, all_text: bool = False) -> Sheet:
-    if file.suffix in (".parquet", ".pq"):
+    if file.suffix in PARQUET:
         return read_parquet(file)
     return read_workbook(file, settings) if file.suffix in WORKBOOKS else read_delimited(file, settings, all_text)
 

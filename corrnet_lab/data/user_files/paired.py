@@ -1,7 +1,7 @@
 """Reading the user's files as paired views."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from corrnet_lab.data.user_files.copies import refuse_copied_columns
 from corrnet_lab.data.user_files.ids import near_misses
 from corrnet_lab.data.user_files.joining import Items, join
 from corrnet_lab.data.user_files.names import counted, listed
+from corrnet_lab.data.user_files.raw_views import with_features
 from corrnet_lab.data.user_files.settings import SIDES, FileSettings
 from corrnet_lab.data.user_files.sides import side_of
 from corrnet_lab.data.user_files.table import Table, taken
@@ -83,16 +84,19 @@ def read_views(paths: Sequence[str | Path], **settings: Any) -> PairedViews:
     rows = items.rows()
     complete = np.flatnonzero(in_all := (rows >= 0).all(axis=0))
     _check_enough(items, len(complete))
+    sides = {side: side_of(side, given_items, files) for side in SIDES if side in files.sides}
+    # Encoding may take long, so it comes after the files' faults.
+    items = replace(items, tables=[with_features(table, files.encoder(n)) for n, table in enumerate(items.tables)])
     everything = len(complete) == len(items.ids)
     ids, file_rows = (items.ids, rows) if everything else (items.ids[complete], rows[:, complete])
     paired = PairedViews(
         _labelled(taken(table.view, in_table), ids) for table, in_table in zip(items.tables, file_rows, strict=True)
     )
-    refuse_copied_columns(paired[: len(files.views)], [table.file for table in items.tables][: len(files.views)], files)
+    if measured := [view for view in range(len(files.views)) if not files.encoder(view)]:
+        refuse_copied_columns([paired[n] for n in measured], [items.tables[n].file for n in measured], files)
     paired.ids, paired.tables, paired.items = ids, items.tables, items
     paired.file_rows, paired.settings = file_rows, files
 
-    sides = {side: side_of(side, given_items, files) for side in SIDES if side in files.sides}
     for side in SIDES:
         values = sides[side][0][complete] if side in sides else None
         if values is not None and side != "labels" and (lacking := values == "").any():

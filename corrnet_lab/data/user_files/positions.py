@@ -12,7 +12,6 @@ from corrnet_lab.data.user_files.per_file import remedy
 from corrnet_lab.data.user_files.settings import FileSettings
 from corrnet_lab.data.user_files.table import Table
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.text.corpus import Corpus
 
 COMPARED_COLUMNS = 20
 
@@ -27,7 +26,7 @@ def aligned(tables: list[Table], settings: FileSettings, places: Sequence[int]) 
     plainly_items = _agree(tables) or _agree(trimmed)
     if settings.empty_rows == AUTO and _agree(as_spacing) and _agree(as_items):
         # In parallel text, it is the custom that each line is an item.
-        if not (plainly_items and all(isinstance(table.view, Corpus) for table in as_items if len(table.spacers))):
+        if not (plainly_items and not any(table.is_numeric for table in as_items if len(table.spacers))):
             _refuse_other_places(as_items)
         result = as_items
     elif settings.empty_rows == "items" or (settings.empty_rows == AUTO and plainly_items):
@@ -74,7 +73,7 @@ def _unequal(tables: list[Table], places: Sequence[int], settings: FileSettings)
         message += " If a file has its samples in columns, set dataset.samples_in."
     if abs(first.n_rows - second.n_rows) == 1:
         longer, shorter = (0, other) if first.n_rows > second.n_rows else (other, 0)
-        if not isinstance(tables[longer].view, pd.DataFrame | Corpus):
+        if tables[longer].is_numeric and not isinstance(tables[longer].view, pd.DataFrame):
             setting = remedy(settings, places[longer], "header", "true")
             message += f" If the first row of {tables[longer].file} has names, set {setting}."
         if isinstance(tables[shorter].view, pd.DataFrame | pd.Index):

@@ -4,12 +4,15 @@ from typing import Any, NamedTuple, Self
 
 from corrnet_lab import checks
 from corrnet_lab.checks import AUTO
-from corrnet_lab.data.sources import locate, sha256
+from corrnet_lab.data.pretrained.hub import pinned_name, revision_of
+from corrnet_lab.data.pretrained.pictures import files_under, is_picture, picture_checksum
+from corrnet_lab.data.sources import digest_of, locate, sha256
 from corrnet_lab.declaring import Configurable, setting
 from corrnet_lab.errors import CorrNetLabError
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLES = (".csv", ".tsv", ".tab", ".parquet", ".pq", *WORKBOOKS)
+PARQUET = (".parquet", ".pq")
+TABLES = (".csv", ".tsv", ".tab", *PARQUET, *WORKBOOKS)
 MATRICES = (".npy", ".npz", ".h5ad", ".mtx", ".mat")
 COMPRESSED = (".gz", ".xz")
 MARKS = {"point": ".", "comma": ","}
@@ -42,6 +45,10 @@ class File(NamedTuple):
         return self.plain.suffix.lower()
 
     @property
+    def holds_pictures(self) -> bool:
+        return self.path.is_dir() or is_picture(self.path)
+
+    @property
     def companions(self) -> list[Path]:
         """The barcodes and the features that Cell Ranger writes beside its matrix.mtx, or none."""
         prefix = self.plain.name.removesuffix("matrix.mtx")
@@ -54,9 +61,12 @@ class File(NamedTuple):
 class FileSettings(Configurable):
     """Which files hold the views, and how to read them. docs/files.md says when each setting is needed."""
 
-    optional = ("categorical", "counts", "max_columns")
+    optional = ("categorical", "counts", "max_columns", "encoders")
 
     views: list[Any] = setting([], "Paths, or None for a view that task=apply lacks. BOOK.xlsx:SHEET names one sheet.")
+    encoders: Any = setting(
+        None, "For each view of text or pictures, a pretrained encoder: a hub's name or a folder. Else None."
+    )
     id_column: Any = setting(None, "What rows are joined on. Without it they pair by position.")
     labels: Any = setting(None, "Each row's class: a column of any view, a file of its own, or FILE:COLUMN.")
     groups: Any = setting(None, "The same for rows that are held out together, such as those of one subject.")
@@ -119,7 +129,24 @@ class FileSettings(Configurable):
             value = getattr(self, option)
             if isinstance(value, list) and not len(self.views) <= len(value) <= self.n_files:
                 raise CorrNetLabError(f"{option}={value!r} is not valid. Give one value, or one for each view.")
+        if self.encoders is not None and not (
+            isinstance(self.encoders, list)
+            and len(self.encoders) == len(self.views)
+            and all(isinstance(name, str | Path | None) and name != "" for name in self.encoders)
+        ):
+            raise CorrNetLabError(
+                f"encoders={self.encoders!r} is not valid. List a name or null for each view: "
+                "'dataset.encoders=[NAME,null]'."
+            )
         self.check_params()
+        counts = self.counts if isinstance(self.counts, list) else [self.counts] * len(self.views)
+        if any(stated is True and self.encoder(place) for place, stated in enumerate(counts)):
+            raise CorrNetLabError("An encoder's features are no counts. List true or false for each view in counts.")
+
+    def encoder(self, place: int) -> str | None:
+        """That of the file at `place`, as it was named."""
+        name = self.encoders[place] if place < len(self.encoders or []) else None
+        return None if name is None else str(name)
 
     def changed(self, **changes: Any) -> Self:
         return type(self)(**vars(self) | changes)
@@ -196,8 +223,19 @@ class FileSettings(Configurable):
     def checksums(self) -> dict[str, str]:
         files = {f"view {number}": file for number, file in enumerate(self.files(), 1)}
         files |= {side: self.side_file(side) for side in self.sides}
-        paths = {name: [file.path, *file.companions] for name, file in files.items() if file}
-        return {name: "+".join(map(sha256, each)) for name, each in paths.items()}
+        encoders = {
+            f"encoder {place + 1}": revision_of(pinned_name(name))
+            for place in range(len(self.views))
+            if (name := self.encoder(place))
+        }
+        return {name: _checksum(file) for name, file in files.items() if file} | encoders
+
+
+def _checksum(file: File) -> str:
+    if not file.path.is_dir():
+        return "+".join(map(sha256, [file.path, *file.companions]))
+    pictures = filter(is_picture, files_under(file.path))
+    return digest_of({path.relative_to(file.path).as_posix(): picture_checksum(path) for path in pictures})
 
 
 def _split(name: str) -> File:
@@ -209,6 +247,8 @@ def _split(name: str) -> File:
 
 def _file(option: str, name: str) -> File:
     path, part = _split(name)
-    if not (found := locate(option, path)).is_file():
-        raise CorrNetLabError(f"'{path}' is a folder. Each entry of dataset.{option} must be a file.")
+    found = locate(option, path)
+    if not (found.is_file() or (option == "views" and any(map(is_picture, files_under(found))))):
+        also = ", or a folder of pictures" * (option == "views")
+        raise CorrNetLabError(f"'{path}' is a folder. Each entry of dataset.{option} must be a file{also}.")
     return File(found, part)

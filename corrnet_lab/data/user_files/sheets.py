@@ -13,7 +13,7 @@ from corrnet_lab.data.user_files.layout import FIRST_ROWS, Row, find_header, foo
 from corrnet_lab.data.user_files.lookup import one_piece
 from corrnet_lab.data.user_files.names import counted, listed, match_key
 from corrnet_lab.data.user_files.numerals import is_number
-from corrnet_lab.data.user_files.settings import File, FileSettings
+from corrnet_lab.data.user_files.settings import WORKBOOKS, File, FileSettings
 from corrnet_lab.errors import CorrNetLabError, suggest
 from corrnet_lab.numerics.blocks import limited
 
@@ -111,7 +111,20 @@ def _rows(values: np.ndarray) -> Iterator[Row]:
     return (list(map(text_of, row)) for row in values)
 
 
-def has_sheet(file: File) -> bool:
+def workbook_rows(file: File) -> list[Row]:
+    """Those of its one sheet of texts."""
+    return list(_rows(_only_table(file, bool).to_numpy()))
+
+
+def source_and_column(file: File) -> tuple[File, str | None]:
+    """A workbook's part is SHEET, COLUMN or SHEET:COLUMN."""
+    if file.suffix not in WORKBOOKS or not file.part:
+        return file, file.part
+    sheet, _, column = file.part.partition(":")
+    return (source, column) if _has_sheet(source := File(file.path, sheet)) else (File(file.path), file.part)
+
+
+def _has_sheet(file: File) -> bool:
     with _opened(file) as book:
         return match_key(file.part) in map(match_key, book.sheet_names)
 
@@ -127,14 +140,14 @@ def _opened(file: File) -> Iterator[pd.ExcelFile]:
         raise CorrNetLabError(f"{file} is damaged, has a password, or is not a workbook.") from error
 
 
-def _only_table(file: File) -> pd.DataFrame:
+def _only_table(file: File, is_data: Callable[[str], bool] = is_number) -> pd.DataFrame:
     with _opened(file) as book:
         if not (names := [name for name in book.sheet_names if match_key(file.part or name) == match_key(name)]):
             raise CorrNetLabError(f"{file} is no sheet of its workbook. {suggest(file.part or '', book.sheet_names)}")
         sheets = pd.read_excel(book, names, header=None, dtype=object, keep_default_na=False, na_values=[""])
     # A sheet of a few notes is no rival to the data.
     samples = {name: _rows(limited(cells.to_numpy(), FIRST_ROWS)) for name, cells in sheets.items()}
-    tables = [name for name, rows in samples.items() if sum(is_number(cell) for row in rows for cell in row) > 2]
+    tables = [name for name, rows in samples.items() if sum(is_data(cell) for row in rows for cell in row) > 2]
     if len(tables) > 1:
         raise CorrNetLabError(f"{file} has the sheets {', '.join(tables)}. Name one: {file.path.name}:{tables[0]}.")
     return sheets[(tables or names)[0]]

@@ -13,8 +13,9 @@ from corrnet_lab.data.user_files.joining import Items
 from corrnet_lab.data.user_files.matrices import chosen_array, variables_of
 from corrnet_lab.data.user_files.names import INDEX, listed, places_of
 from corrnet_lab.data.user_files.numerals import is_number
-from corrnet_lab.data.user_files.settings import MATRICES, SEPARATORS, WORKBOOKS, File, FileSettings
-from corrnet_lab.data.user_files.sheets import Sheet, has_sheet, texts
+from corrnet_lab.data.user_files.picture_folders import as_picture_ids
+from corrnet_lab.data.user_files.settings import MATRICES, SEPARATORS, File, FileSettings
+from corrnet_lab.data.user_files.sheets import Sheet, source_and_column, texts
 from corrnet_lab.data.user_files.table import Table
 from corrnet_lab.errors import CorrNetLabError
 
@@ -31,7 +32,7 @@ def read_side(file: File, items: Items, settings: FileSettings) -> Table:
             # One word for `header` may be meant for the views alone.
             values = lines[int(settings.header is True and len(lines) == len(items.ids) + 1) :]
             return Table(file, values, spacers=np.flatnonzero(values == ""))
-    source, column = _source_and_column(file)
+    source, column = source_and_column(file)
     sheet = read_sheet(source, settings, all_text=True)
     if settings.header == AUTO and _starts_with_an_item(sheet, items):
         sheet = read_sheet(source, settings.changed(header=False), all_text=True)
@@ -40,6 +41,10 @@ def read_side(file: File, items: Items, settings: FileSettings) -> Table:
 
 def _table(sheet: Sheet, column: str | None, items: Items, settings: FileSettings) -> Table:
     names, frame, file = column_names(sheet), sheet.frame, sheet.file
+    if len(names) > 1 and any(table.file.holds_pictures for table in items.tables):
+        place = (places_of([settings.id_column], names)[0] or [min(names)])[0]
+        sheet = sheet._replace(frame=(frame := frame.copy()))
+        frame[place] = as_picture_ids(texts(frame[place]), items.tables).where(frame[place].notna())
     # Views that have their samples in columns have ids under no name.
     if items.named and len(names) > 1 and not places_of([settings.id_column], names)[0]:
         sheet = sheet._replace(id_place=min(names)) if items.ids.isin(texts(frame[min(names)])).any() else sheet
@@ -64,22 +69,16 @@ def _table(sheet: Sheet, column: str | None, items: Items, settings: FileSetting
 
 def _separator_after_ids(lines: pd.Index, items: Items) -> str | None:
     parts = lines.str.extract(r'^"?([^\t]+?(?="?\t)|[^\s,;"]+)"?([\t,; ])')
-    parts = parts[(parts[1] == "\t") | (parts[0].isin(items.ids) & items.named)]
+    parts = parts[(parts[1] == "\t") | (as_picture_ids(pd.Index(parts[0]), items.tables).isin(items.ids) & items.named)]
     if 2 * len(parts) <= min(len(lines), len(items.ids)):
         return None
     return next(name for name, separator in SEPARATORS.items() if separator == parts[1].mode()[0])
-
-
-def _source_and_column(file: File) -> tuple[File, str | None]:
-    """A workbook's part is SHEET, COLUMN or SHEET:COLUMN."""
-    if file.suffix not in WORKBOOKS or not file.part:
-        return file, file.part
-    sheet, _, column = file.part.partition(":")
-    return (source, column) if has_sheet(source := File(file.path, sheet)) else (File(file.path), file.part)
 
 
 def _starts_with_an_item(sheet: Sheet, items: Items) -> bool:
     """Without a header, the first row has an id of the views, or a lone label that recurs."""
     if not (names := list(filter(None, sheet.names or []))) or sheet.n_index is not None or is_number(names[0]):
         return False
-    return names[0] in (items.ids if len(names) > 1 else texts(sheet.frame[min(column_names(sheet))]))
+    if len(names) > 1:
+        return as_picture_ids(pd.Index(names[:1]), items.tables)[0] in items.ids
+    return names[0] in texts(sheet.frame[min(column_names(sheet))])

@@ -20,6 +20,8 @@ class Table:
     `row_labels` any saved index. `empty` lists the rows that have no value. Those of them in `spacers` hold nothing at
     all, so they may be items or may only space the file. If it is `open_ended`, its format cannot show such rows at
     its end. `numbers` counts the rows from 1, with a gap where one was left out.
+
+    `raw` has each row's text or picture for a pretrained encoder. Until that has run, `view` has no columns.
     """
 
     file: File
@@ -34,6 +36,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     open_ended: bool = False
     numbers: pd.Index = field(default_factory=lambda: pd.RangeIndex(0))
+    raw: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if len(self.numbers) != self.n_rows:
@@ -42,6 +45,11 @@ class Table:
     @property
     def n_rows(self) -> int:
         return self.view.shape[0]
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether its file has numbers, and neither text nor pictures."""
+        return self.raw is None and not isinstance(self.view, Corpus)
 
     @cached_property
     def lookup(self) -> Lookup:
@@ -60,6 +68,7 @@ class Table:
             sides={name: values[kept] for name, values in self.sides.items()},
             dropped={name: values[kept] for name, values in self.dropped.items()},
             row_labels=None if self.row_labels is None else self.row_labels[kept],
+            raw=None if self.raw is None else self.raw[kept],
             empty=np.flatnonzero(np.isin(kept, self.empty)),
             spacers=np.flatnonzero(np.isin(kept, self.spacers)),
             numbers=self.numbers[kept] - (0 if counted else kept - np.arange(len(kept))),

@@ -9,6 +9,8 @@ from corrnet_lab.data.user_files.formats import read_source
 from corrnet_lab.data.user_files.names import match_key
 from corrnet_lab.data.user_files.orientation import oriented
 from corrnet_lab.data.user_files.per_file import of_file, owner_and_column, reading
+from corrnet_lab.data.user_files.picture_folders import with_picture_ids
+from corrnet_lab.data.user_files.raw_views import read_raw
 from corrnet_lab.data.user_files.settings import File, FileSettings
 from corrnet_lab.data.user_files.sheets import Sheet
 from corrnet_lab.data.user_files.table import Table
@@ -23,7 +25,7 @@ def read_tables(settings: FileSettings) -> list[Table]:
 
     def source(place: int, file: File) -> Sheet | Table:
         with reading(settings, place) as for_file:
-            return read_source(file, for_file)
+            return read_raw(file, for_file) if settings.encoder(place) else read_source(file, for_file)
 
     def table(place: int, source: Sheet | Table) -> Table:
         with reading(settings, place) as for_file:
@@ -37,7 +39,7 @@ def read_tables(settings: FileSettings) -> list[Table]:
         tables = list(pool.map(table, places, oriented(sources, [of_file(settings, place) for place in places])))
     headers = {match_key(name) for each in sources if isinstance(each, Sheet) for name in each.names or []}
     _check_named_columns(headers.union(*(each.keys for each in tables)), settings)
-    return tables
+    return with_picture_ids(tables, settings)
 
 
 def _check_named_columns(keys: set[str], settings: FileSettings) -> None:

@@ -6,10 +6,13 @@ import numpy as np
 
 from corrnet_lab.models.familiar import units, vocabulary
 from corrnet_lab.numerics.blocks import Matrix
+from corrnet_lab.numerics.named import encoder_of
 from corrnet_lab.text.corpus import Corpus
 
 
 def profile_of(view: Any, matrix: Matrix, fill: np.ndarray | None) -> units.Profile | vocabulary.Profile | None:
+    if encoder_of(view):  # its features have no other units
+        return None
     return vocabulary.profile_of(view) if isinstance(view, Corpus) else units.profile_of(matrix, fill)
 
 

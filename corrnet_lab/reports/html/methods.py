@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any
 
+from corrnet_lab.data.pretrained.hub import name_of, revision_of
 from corrnet_lab.runs.records import Record
 
 REFERENCES = {
@@ -12,6 +14,7 @@ REFERENCES = {
     "Bauer and Köhne 1994": "Evaluation of experiments with adaptive interim analyses. Biometrics 50, 1029-1041.",
     "Chandar et al. 2016": "Correlational neural networks. Neural Computation 28, 257-285.",
     "Efron 1979": "Bootstrap methods: another look at the jackknife. Annals of Statistics 7, 1-26.",
+    "Hatch et al. 2006": "Within-class covariance normalization for SVM-based speaker recognition. Interspeech.",
     "Horst 1961": "Relations among m sets of measures. Psychometrika 26, 129-149.",
     "Hotelling 1936": "Relations between two sets of variates. Biometrika 28, 321-377.",
     "Lopez-Paz et al. 2014": "Randomized nonlinear component analysis. ICML.",
@@ -31,6 +34,7 @@ MODELS = {
     "GCCA": ("ridge-regularised generalised canonical correlation analysis", "Horst 1961"),
     "PCCA": ("partial canonical correlation analysis", "Rotman et al. 2018"),
     "DPCCA": ("deep partial canonical correlation analysis", "Rotman et al. 2018"),
+    "TiedCCA": ("canonical correlation analysis with tied weights", "Hatch et al. 2006"),
     "PLS": ("partial least squares", "Tucker 1958"),
     "SparseCCA": ("sparse canonical correlation analysis", "Witten et al. 2009"),
     "KCCA": ("kernel canonical correlation analysis", "Bach and Jordan 2002"),
@@ -73,6 +77,10 @@ def _data(record: Record) -> Iterator[str]:
     found = record["examples"]
     tables = [f"{view['file']} ({view['columns']:,} variables)" for view in found["views"]]
     yield f"We analysed {record['metrics']['n_paired']:,.0f} samples that were measured in {in_words(tables)}."
+    for view, encoder in zip(found["views"], found.get("encoders") or [], strict=False):
+        if encoder:
+            name = PurePath(name_of(encoder)).name if PurePath(encoder).is_absolute() else name_of(encoder)
+            yield f"The variables of {view['file']} were the features of {name} (revision {revision_of(encoder)[:8]})."
     for view in (view for view in found["views"] if view["counts"]):
         kept = f", and the {view['used']:,} most variable were kept" * (view["used"] < view["columns"])
         yield f"Counts in {view['file']} were scaled to the median sample total and transformed by log(1 + x){kept}."

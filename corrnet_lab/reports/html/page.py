@@ -16,7 +16,14 @@ from corrnet_lab.reports.html.plots import COLOURS, GREY
 from corrnet_lab.runs.records import Record
 
 TEMPLATE = Path(__file__).with_name("page.html")
-KINDS = {"linear": "Linear (ridge CCA)", "sparse": "Sparse CCA", "kernel": "Kernel CCA", "neural": "Neural network"}
+KINDS = {
+    "unfitted": "The encoder's features, only centred",
+    "tied": "Tied CCA",
+    "linear": "Linear (ridge CCA)",
+    "sparse": "Sparse CCA",
+    "kernel": "Kernel CCA",
+    "neural": "Neural network",
+}
 
 
 def page(record: Record, pictures: Mapping[str, bytes]) -> str:

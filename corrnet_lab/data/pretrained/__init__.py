@@ -1,0 +1,1 @@
+"""Raw text and pictures, through pretrained networks."""
