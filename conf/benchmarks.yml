@@ -89,7 +89,7 @@ multi30k_fr_bags:
 pretrained_retrieval:
   tasks: [caption_retrieval, word_retrieval]
   datasets: [multi30k_encoded, multi30k_task2_encoded, mulberry_encoded]
-  fixed: {model.n_components: 384, model.hidden: [], model.epochs: 20, task.weight_any: true, dataset.text: encoder}
+  fixed: {model.n_components: 384, model.hidden: [], model.epochs: 20, task.weight_any: true}
 pretrained_documents:
   tasks: [en_de, de_en, en_fr, fr_en, en_es, es_en]
   datasets: [wikinews_encoded]

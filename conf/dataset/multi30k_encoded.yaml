@@ -4,5 +4,4 @@ defaults:
   - _self_
 
 encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42
-text: encoder
 images: null

@@ -48,8 +48,8 @@ class Multi30k(WithCues, WithImages, WithVectors, WithEncoder):
     task: int = setting(1, "1 for translations, or 2 for independent descriptions.", checks.integer(1, maximum=2))
     text: str = setting(
         "vectors",
-        "A sentence is the mean of its word vectors, its tokens, the encoder's features, or both of those last.",
-        ["vectors", "tokens", "encoder", "both"],
+        'The mean of its word vectors, or tokens in a Corpus. An encoder replaces either, and "both" keeps the tokens.',
+        ["vectors", "tokens", "both"],
     )
     images: str | None = setting(
         SUBSET, '"flickr8k" for the features of a quarter of the photos, your own file or folder, or None.'
@@ -66,11 +66,12 @@ class Multi30k(WithCues, WithImages, WithVectors, WithEncoder):
         super().__post_init__()
         checks.one_of(*["de", "fr"][: 3 - self.task]).require("language", self.language)
         checks.integer(1, maximum=5 if self.task == 2 else 1).require("pairings", self.pairings)
-        if (self.language, self.text, self.vectors) == ("fr", "vectors", None):
+        self.form = "encoder" if self.encoder and self.text != "both" else self.text
+        if (self.language, self.form, self.vectors) == ("fr", "vectors", None):
             raise CorrNetLabError("There are no French vectors. Set dataset.vectors, or dataset.text=tokens.")
-        if bool(self.encoder) != (self.text in ("encoder", "both")):
-            raise CorrNetLabError("dataset.encoder goes with dataset.text=encoder or both. Set the two together.")
-        if (self.stems or self.lengths) and self.text in ("vectors", "encoder"):
+        if self.text == "both" and not self.encoder:
+            raise CorrNetLabError("dataset.text=both needs a dataset.encoder.")
+        if (self.stems or self.lengths) and self.form in ("vectors", "encoder"):
             raise CorrNetLabError("stems and lengths are further words of a bag, so they need dataset.text=tokens.")
         self.image_checksum = cache(lambda: self._features().checksum())
 
@@ -79,7 +80,7 @@ class Multi30k(WithCues, WithImages, WithVectors, WithEncoder):
             *self._texts(),
             *([] if self.images is None else [names_source("train")]),
             *([SUBSET_FEATURES] if self.images == SUBSET else []),
-            *(self.derived_vectors() if self.text == "vectors" else []),
+            *(self.derived_vectors() if self.form == "vectors" else []),
         ]
 
     def checksums(self) -> dict[str, str]:
@@ -87,14 +88,14 @@ class Multi30k(WithCues, WithImages, WithVectors, WithEncoder):
         checksums = {source.name: source.digest for source in self._texts()}
         if self.images is not None:
             checksums["derived images" if self.images == SUBSET else "images"] = self.image_checksum()
-        return checksums | (self.vector_checksums() if self.text == "vectors" else self.encoder_checksums())
+        return checksums | (self.vector_checksums() if self.form == "vectors" else self.encoder_checksums())
 
     def load(self) -> Matching:
         texts = {split: [descriptions(self.task, split, name) for name in self.languages] for split in SPLITS}
         rounds = range(len(texts["train"][0]))
         pictured, images = self._images(len(texts["train"][0][0]))
         encoded = pictured & (np.cumsum(pictured) <= self.max_encoded)
-        if self.text == "encoder":
+        if self.form == "encoder":
             pictured, images = encoded, [view[: self.max_encoded] for view in images]
         train = [
             self.cued(Corpus.from_texts(chain.from_iterable(compress(each, pictured) for each in language)))
@@ -102,7 +103,7 @@ class Multi30k(WithCues, WithImages, WithVectors, WithEncoder):
         ]
         held_out = [[self._pairs([language[n] for language in texts[split]]) for n in rounds] for split in SPLITS[1:]]
         views: list[Any] = [corpus.frequent(self.max_words, MIN_WORD_COUNT) for corpus in train]
-        if self.text == "vectors":
+        if self.form == "vectors":
             vectors = [self._vectors(view, train[view], chain.from_iterable(held_out)) for view in (0, 1)]
 
             def means(corpora: list[Corpus]) -> list[Any]:
@@ -132,7 +133,7 @@ class Multi30k(WithCues, WithImages, WithVectors, WithEncoder):
         """`lines` are the corpus's sentences, or those that the mask picks."""
         features = self.encode(lines)
         places = np.arange(len(features)) if has_features is None else has_features.cumsum() * has_features - 1
-        return features if self.text == "encoder" else EncodedCorpus(**vars(corpus), features=features, places=places)
+        return features if self.form == "encoder" else EncodedCorpus(**vars(corpus), features=features, places=places)
 
     def _pairs(self, texts: list[list[str]]) -> Pairs:
         return Pairs([self.cued(Corpus.from_texts(each)) for each in texts], texts)
