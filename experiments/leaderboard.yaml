@@ -8,6 +8,8 @@ fixed: [dataset]
 figure: fit_times
 decimals: {Wikipedia: 3}
 columns:
+  MNIST transfer: {metric: transfer, overrides: [task=mnist_transfer, +tuned_as=transfer_with_steps]}
+  MNIST canonical sum: {metric: canonical_correlation, overrides: [task=mnist_correlation, +tuned_as=correlation_with_steps]}
   Wikipedia:
     {metric: map, overrides: [task=class_retrieval, "dataset.split={x}", "+tuned_as=split{x}"], mean_over: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
   mfeat: {metric: r1, overrides: [task=retrieval, "dataset=mfeat_{x}"], mean_over: [fou_kar, fou_zer, fac_zer]}
@@ -25,4 +27,5 @@ rows:
 notes:
   - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, dimensions and steps; conf/benchmarks.yml lists them.
   - Scores are in percent, except for Wikipedia's mean average precision. Word retrieval and SimLex are on stand-in data, and SimLex takes the settings that word retrieval chose.
+  - On MNIST, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and the deep ones a convolutional encoder.
   - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search.

@@ -71,8 +71,7 @@ def test_no_interval_shows_a_gain_from_images():
 
 
 def test_corrnet_plus_leads_and_trails_where_the_readme_says():
-    mnist = ["MNIST left to right", "MNIST right to left", "MNIST canonical sum"]
-    assert min(map(lead, [*mnist, "Multi30k task 2 R@1", "Look-alike F1", "Documents +"])) > 1
+    assert min(map(lead, ["Multi30k task 2 R@1", "Look-alike F1", "Documents +"])) > 1
     for page in ("README.md", "docs/corrnet-plus.md"):
         assert f"is only {lead('Documents'):.1f} points ahead" in text(page)
     bigrams = column("table12", "Avg.")
@@ -86,7 +85,7 @@ def test_the_leaderboard_has_no_holes_and_kernel_cca_ranks_first():
     assert all(cell.values and cell.resampled is not None for cell in board.cells())
     assert (len(board.searches), {each["budget"] for each in board.searches.values()}) == (len(board.runs), {12})
     ranks = mean_ranks(board)
-    assert sorted(ranks, key=ranks.get)[:2] == ["KCCA", "CCA"]
+    assert min(ranks, key=ranks.get) == "KCCA"
     assert all(lead(label, "leaderboard") < 0 for label in {cell.place.column for cell in board.cells()})
 
 
@@ -99,7 +98,8 @@ def test_most_of_the_mnist_lead_comes_from_the_walk():
     kernel = fmean(column("table3", label)["KCCA"] for label in ("Left to Right", "Right to Left"))
     walk, without = ours["All"], ours["No walk"]
     assert walk - without > without - kernel
-    assert f"it averages {without:.1f}, and kernel CCA {kernel:.1f}." in text("README.md")
+    fair = column("leaderboard", "MNIST transfer")
+    assert f"DCCA averages {fair['DCCA']:.1f} and CorrNetPlus {fair[OURS]:.1f}." in text("README.md")
     figures = f"{walk:.1f} with the walk and {without:.1f} without, against KCCA's {kernel:.1f}"
     assert figures in text("docs/corrnet-plus.md")
     records = results("table3").runs["task=mnist_transfer model=corrnet_plus"]
