@@ -20,6 +20,7 @@ JOBS = [
     "bag_epoch",
     "own_files",
     "omics",
+    "encoders",
     "calibration",
 ]
 

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import batched
 from pathlib import Path
@@ -19,9 +19,9 @@ from corrnet_lab.numerics.named import from_encoder
 
 log = logging.getLogger(__name__)
 
-TEXT_BATCH, PICTURE_BATCH = 32, 8
-# Among so many texts, those of about as many tokens share a batch, which spares the padding.
-SORTED_TEXTS = 2048
+# The library forms its own batches among so many texts.
+TEXTS_AT_ONCE, PICTURE_BATCH = 512, 8
+SPECIAL_TOKENS = 8
 
 
 def encode(items: Iterable[str] | Iterable[Path], encoder: str | Path) -> Any:
@@ -59,13 +59,9 @@ def text_key(text: str) -> bytes:
     return hashlib.sha256(text.encode()).digest()
 
 
-def in_batches(
-    texts: Sequence[str], places: list[int], count_tokens: Callable[[list[str]], list[int]], size: int
-) -> Iterator[list[tuple[int, int]]]:
-    """Those places, each with its number of tokens. The longest come first, so that a lack of memory shows at once."""
-    for some in batched(sorted(places, key=lambda place: -len(texts[place])), SORTED_TEXTS):
-        counted = zip(some, count_tokens([texts[place] for place in some]), strict=True)
-        yield from map(list, batched(sorted(counted, key=lambda pair: -pair[1]), size))
+def longest_first(texts: Sequence[str], places: list[int], size: int) -> Iterator[tuple[int, ...]]:
+    """Batches of those places. Texts of one length need little padding, and a lack of memory shows at once."""
+    return batched(sorted(places, key=lambda place: -len(texts[place])), size)
 
 
 def _of_texts(pinned: str, texts: Sequence[str], places: list[int]) -> Iterator[list[Output]]:
@@ -74,17 +70,14 @@ def _of_texts(pinned: str, texts: Sequence[str], places: list[int]) -> Iterator[
     model = text_encoder(pinned)
     limit, prompt = model.max_seq_length or math.inf, model.prompts.get(model.default_prompt_name) or ""
 
-    def count_tokens(some: list[str]) -> list[int]:
-        if limit == math.inf:
-            return list(map(len, some))
-        return list(map(len, model.tokenizer([prompt + text for text in some], verbose=False)["input_ids"]))
+    def cut(text: str) -> int:
+        """No tokeniser makes many more tokens than a text has bytes."""
+        may_be_cut = len(text.encode()) + SPECIAL_TOKENS > limit
+        return int(limit) if may_be_cut and len(model.tokenizer([text], verbose=False)["input_ids"][0]) > limit else 0
 
-    for batch in in_batches(texts, places, count_tokens, TEXT_BATCH):
-        rows = model.encode([texts[place] for place, _ in batch], batch_size=TEXT_BATCH, show_progress_bar=False)
-        yield [
-            (place, row.astype("<f4").tobytes(), int(limit) if length > limit else 0)
-            for (place, length), row in zip(batch, rows, strict=True)
-        ]
+    for some in longest_first(texts, places, TEXTS_AT_ONCE):
+        rows = model.encode([texts[place] for place in some], show_progress_bar=False)
+        yield [(n, row.astype("<f4").tobytes(), cut(prompt + texts[n])) for n, row in zip(some, rows, strict=True)]
 
 
 def _of_pictures(pinned: str, paths: Sequence[Path], places: list[int]) -> Iterator[list[Output]]:

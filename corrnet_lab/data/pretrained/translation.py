@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import batched, islice
 from typing import Any
 
 import regex
 
-from corrnet_lab.data.pretrained.encoding import in_batches, text_key
+from corrnet_lab.data.pretrained.encoding import longest_first, text_key
 from corrnet_lab.data.pretrained.extras import optional
 from corrnet_lab.data.pretrained.hub import config_in, name_of, pinned_name
 from corrnet_lab.data.pretrained.outputs import Output, remembered
@@ -15,7 +15,7 @@ from corrnet_lab.errors import CorrNetLabError, LanguageMissingError
 
 LANGUAGES = ("de", "fr", "ro")
 MAX_SENTENCES, MAX_TOKENS = 10, 128
-BATCH = 128
+BATCH, SORTED_BY_TOKENS = 128, 2048
 # Dropping rows copies the decoder's cache, so it waits until no more than this share is unfinished.
 KEPT_SHARE = 0.85
 # A translation that goes on beyond this multiple of its source's tokens is repeating itself.
@@ -59,7 +59,13 @@ def _translated(pinned: str, language: str, sentences: Sequence[str], places: li
         return list(map(len, tokenizer(some, verbose=False)["input_ids"]))
 
     limit = MAX_TOKENS + count_tokens([task["prefix"].strip()])[0] - 1
-    for batch in in_batches(sentences, places, count_tokens, BATCH):
+
+    def batches() -> Iterator[Sequence[tuple[int, int]]]:
+        for some in longest_first(sentences, places, SORTED_BY_TOKENS):
+            counted = zip(some, count_tokens([sentences[place] for place in some]), strict=True)
+            yield from batched(sorted(counted, key=lambda pair: -pair[1]), BATCH)
+
+    for batch in batches():
         texts = [task["prefix"] + sentences[place] for place, _ in batch]
         inputs = tokenizer(texts, padding=True, truncation=True, max_length=limit, return_tensors="pt").to(device)
         written = _greedy(model, inputs, [MAX_GROWTH * min(length, MAX_TOKENS) + 8 for _, length in batch])
