@@ -30,6 +30,10 @@ rows:
     overrides: [model=multitask_lm, dataset.monolingual=true]
     paper: [77.6, 71.1, 74.5, 61.9, 31.3, 63.0]
   MT: {overrides: [model=gloss], paper: [68.1, 67.4, 76.3, 71.1, 52.0, 58.4]}
+  MT by t5-small:
+    overrides: [model=gloss, dataset.translator=google-t5/t5-small@df1b051c49625cf57a3d0d8d3863ed4d13564fe4]
+    paper: [68.1, 67.4, 76.3, 71.1, 52.0, 58.4]
+    like_for_like: false
   Majority Class: {overrides: [model=raw, task.classifier=majority], paper: [46.8, 46.8, 22.5, 25.0, 15.3, 22.2]}
   Hermann and Blunsom: {overrides: [model=bicvm], paper: [88.1, 79.1], like_for_like: false}
   CL-LSI: {overrides: [model=cl_lsi], extra: true}
@@ -43,6 +47,7 @@ notes:
   - The default data is a stand-in, Wikinews, whose scores cannot be compared with the published ones. dataset=reuters runs the paper's.
   - Unlike the paper's, CorrNet's correlation is taken before the activation, as in its authors' code. On Wikinews its lambda is tuned, to 16 from English to German and to 4 in the other directions, where the paper has 4 throughout.
   - On Wikinews, CorrNet trains for 10 epochs, and its output biases start from the words' frequencies.
+  - t5-small learnt from outside data, and is not the paper's system. It translates the English side greedily, whether that trains or tests, up to 10 sentences of 128 tokens for each document. It knows no Spanish, so those cells are n/a.
   - All word vectors have 40 dimensions. Hermann and Blunsom's published values are for 128, and a third language.
   - Klementiev's language models also read the monolingual documents, as theirs did. The other rows learn from parallel text alone.
   - CorrNetPlus has the settings that were chosen for it with monolingual documents.

@@ -153,7 +153,7 @@ class CrossLanguage(WithCues, WithEncoder):
         """Evenly spaced pairs of single sentences train."""
         pairs = list(islice(filter(all, zip(*map(self.text.sentences, self.languages), strict=False)), self.max_pairs))
         chosen = [pairs[row] for row in limited(np.arange(len(pairs)), self.max_encoded)]
-        documents = cache(lambda language: self._documents(language).remade(self.stories(language), self.encode))
+        documents = cache(lambda language: self._documents(language).remade(self._texts(language), self.encode))
         train = Split(list(map(self.encode, zip(*chosen, strict=True))))
         return Bilingual(train, self.languages, documents, self._test_texts, lambda _: None, encoded=True)
 
@@ -161,7 +161,7 @@ class CrossLanguage(WithCues, WithEncoder):
         def translated(texts: list[str]) -> Corpus:
             return self.cued(Corpus.from_texts(translate(texts, self.language, str(self.translator))))
 
-        return self._documents(ENGLISH).remade(self.stories(ENGLISH), translated)
+        return self._documents(ENGLISH).remade(self._texts(ENGLISH), translated)
 
     def _users_text(self, files: Any) -> LineFiles:
         if not isinstance(files, list) or len(files) != 2:
@@ -186,6 +186,11 @@ class CrossLanguage(WithCues, WithEncoder):
         identity = [type(self).__name__, language, self.story_checksums(language)]
         documents = Documents.of(cached(self, identity, lambda: self.stories(language).tokenized(self.classes)))
         return replace(documents, pool=self.cued(documents.pool), test=self.cued(documents.test))
+
+    def _texts(self, language: str) -> dict[str, list[str]]:
+        """Finding near copies takes many seconds, so what is left of the stories is cached."""
+        identity = [type(self).__name__, language, self.story_checksums(language), "texts"]
+        return cached(self, identity, lambda: self.stories(language).labelled_texts())
 
     def _test_texts(self, language: str) -> list[str]:
         return [" ".join(story.text.split()) for story in self.stories(language).test]

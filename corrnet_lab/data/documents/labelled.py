@@ -72,6 +72,9 @@ class Stories:
             pool = list(compress(pool, ~copies))
         return replace(self, pool=pool)
 
+    def labelled_texts(self) -> dict[str, Any]:
+        return {"pool": [text for text, label in self.pool if label], "test": [text for text, _ in self.test]}
+
     def tokenized(self, classes: list[str]) -> dict[str, Any]:
         """The content of `Documents`, as it is cached."""
         content: dict[str, Any] = {"official": [np.array(rows) for rows in self.official.values()]}
@@ -104,12 +107,11 @@ class Documents:
         test = self.pool.take(none) if isinstance(self.pool, Corpus) else self.pool[none]
         return type(self)(self.pool, labels, test, none, self.official * labelled)
 
-    def remade(self, stories: Stories, form: Callable[[list[str]], Any]) -> Self:
-        """The labelled ones, in another form of their texts. `stories` are those that these were made from."""
+    def remade(self, texts: dict[str, list[str]], form: Callable[[list[str]], Any]) -> Self:
+        """The labelled ones, in another form of their `labelled_texts`."""
         kept = self.pool_labels >= 0
-        pool, test = (form([story.text for story in each]) for each in (compress(stories.pool, kept), stories.test))
         official = [(np.cumsum(kept) - 1)[rows] for rows in self.official]
-        return type(self)(pool, self.pool_labels[kept], test, self.test_labels, official)
+        return type(self)(form(texts["pool"]), self.pool_labels[kept], form(texts["test"]), self.test_labels, official)
 
 
 def _nearest_cosines(pool: list[Story], test: list[Story]) -> np.ndarray:

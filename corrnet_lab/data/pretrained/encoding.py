@@ -15,7 +15,6 @@ from corrnet_lab.data.pretrained.hub import pinned_name
 from corrnet_lab.data.pretrained.outputs import Output, remembered
 from corrnet_lab.data.pretrained.pictures import opened, picture_checksum
 from corrnet_lab.errors import CorrNetLabError
-from corrnet_lab.numerics.named import from_encoder
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +29,8 @@ def encode(items: Iterable[str] | Iterable[Path], encoder: str | Path) -> Any:
     `encoder` is a name on the Hugging Face hub, which may end in @REVISION, or a folder. Features are cached. The
     frame knows its encoder, so a model that is fitted on it has that in `encoders_`.
     """
+    from corrnet_lab.numerics.named import from_encoder  # naming a run imports this module, and must not wait for SciPy
+
     items = [] if isinstance(items, str | Path) or getattr(items, "ndim", 1) != 1 else list(items)  # type: ignore[assignment]
     if not (items and any(all(isinstance(item, kind) for item in items) for kind in (str, Path))):
         raise CorrNetLabError("encode needs a list of texts, or a list with a Path for each picture.")
