@@ -127,3 +127,11 @@ def test_table_8s_note_gives_corrnets_departures():
     for page in ("results/table8.md", "docs/reproduction.md"):
         assert "taken before the activation" in text(page)
         assert f"to {to_german} from English to German and to {others} in the other directions" in text(page)
+
+
+def test_the_encoder_beside_the_words_is_quoted():
+    both, frozen, words = map(
+        column("pretrained_with_words", "R@1").get, ["Both", "Frozen encoder", f"{OURS} on words"]
+    )
+    figures = f"of {both:.1f}. The frozen multilingual MiniLM has {frozen:.1f}, and {OURS} on the words {words:.1f}."
+    assert figures in text("docs/pretrained.md")
