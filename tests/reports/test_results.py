@@ -62,6 +62,9 @@ def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, 
         mixed = file.stem in ("leaderboard", "unequal_budgets", "corrnet_plus_ablation")
         on_text = any(TEXT_TASKS.match(each) for part in cell.parts or [cell] for each in part.place.overrides)
         assert cell.problem is None
+        if cell.place.row == "MT by t5-small" and re.search("ES|Mean", cell.place.column):
+            assert not cell.values  # it knows no Spanish
+            continue
         assert cell.stand_in == (bool(cell.values) and on_text if mixed else stand_in)
     with initialize_config_dir(str(CONF), version_base="1.3"):
         expansion = Expansion([])
