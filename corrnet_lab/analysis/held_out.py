@@ -139,8 +139,9 @@ def _fold(
     components = fit.of(held_out.views, codes := codes_of(fit.model, held_out.views))
     scores, curve, nearest = reconstruction_scores(fit, train, held_out), [], []
     if len(codes) > 1:
-        scores |= {"sum_correlation": mean_correlations(codes).sum()} | retrieval_scores(fit.embedded(codes))
-        nearest = [rows[pairs] for pairs in nearest_rows(fit.embedded(codes))] if fit.model.encoders_ else []
+        embedded = fit.embedded(codes)
+        scores |= {"sum_correlation": mean_correlations(codes).sum()} | retrieval_scores(embedded)
+        nearest = [rows[pairs] for pairs in nearest_rows(embedded)] if fit.model.encoders_ else []
         if not fit.model.trains_in_epochs:
             with only_codes():
                 curve = _curve(clone(progress.model).set_params(**settings), train, held_out.views, shares)

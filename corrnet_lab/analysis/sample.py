@@ -22,7 +22,7 @@ from corrnet_lab.models.names import column_names
 from corrnet_lab.models.preparing.confounds import named_frame
 from corrnet_lab.models.preparing.preparation import Preparation
 from corrnet_lab.models.views import as_list, rows_of
-from corrnet_lab.numerics.named import encoder_of, from_encoder, named
+from corrnet_lab.numerics.named import named_like
 from corrnet_lab.text.corpus import Corpus
 
 MIN_WORD_COUNT = 2
@@ -107,8 +107,7 @@ class Sample:
             values = np.array(view)
             deviations = np.nan_to_num(values[rows] - step["effect"]["means"])
             values[rows] -= projector @ np.linalg.lstsq(projector, deviations)[0]
-            encoder = encoder_of(view)
-            cleaned.append(from_encoder(values, encoder) if encoder else named(values, column_names(view)))
+            cleaned.append(named_like(view, values, column_names(view)))
         return cleaned
 
     def folds(self, labels: np.ndarray | None = None) -> list[np.ndarray]:

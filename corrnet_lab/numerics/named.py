@@ -42,6 +42,11 @@ def from_encoder(features: Matrix, encoder: str) -> Any:
     return frame
 
 
+def named_like(view: Any, matrix: Matrix, columns: Sequence[str] | None) -> Any:
+    """New values of `view`, which keep any encoder that it has."""
+    return from_encoder(matrix, encoder) if (encoder := encoder_of(view)) else named(matrix, columns)
+
+
 def encoder_of(view: Any) -> str | None:
     name = str(getattr(getattr(view, "columns", None), "name", ""))
     return name.removeprefix(ENCODED) if name.startswith(ENCODED) else None

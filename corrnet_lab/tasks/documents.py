@@ -71,14 +71,14 @@ def smoothed(vectors: WordVectors, documents: Corpus) -> WordVectors:
 def encoded(model: Any, data: Bilingual, source: str, target: str, unit_lengths: list[bool]) -> list[Features]:
     """The codes of whole documents that a pretrained encoder has read, for each choice of scaling those to length 1."""
 
-    def codes(rows: np.ndarray, language: str, unit: bool) -> np.ndarray:
-        if not len(rows):  # a trial has no test documents
-            return rows
-        found = model.transform_view(rows, data.languages.index(language))
-        return normalize(found) if unit else found
+    def codes(rows: np.ndarray, language: str) -> np.ndarray:
+        # A trial has no test documents.
+        return model.transform_view(rows, data.languages.index(language)) if len(rows) else rows
 
-    parts = [(data.documents(source).pool, source), *((data.documents(each).test, each) for each in (source, target))]
-    return [Features(*(codes(*part, unit) for part in parts)) for unit in unit_lengths]
+    tests = (codes(data.documents(each).test, each) for each in (source, target))
+    plain = Features(codes(data.documents(source).pool, source), *tests)
+    scaled = Features(*(normalize(part) if part.shape[0] else part for part in plain))
+    return [scaled if unit else plain for unit in unit_lengths]
 
 
 def translated(documents: Corpus, known: Documents) -> Features:

@@ -40,9 +40,8 @@ def with_picture_ids(tables: list[Table], settings: FileSettings) -> list[Table]
     def respelt(table: Table) -> Table:
         ids, labels = (None if each is None else as_picture_ids(each, tables) for each in (table.ids, table.row_labels))
         dropped = {name: as_picture_ids(values, tables) for name, values in table.dropped.items()}
-        is_apart = (
-            table.file.holds_pictures and settings.pairing == "position" and not np.isin(ids, folders[0].ids).any()
-        )
+        by_position = table.file.holds_pictures and settings.pairing == "position"
+        is_apart = by_position and not pd.Index(ids).isin(folders[0].ids).any()
         return replace(table, ids=None if is_apart else ids, row_labels=labels, dropped=dropped)
 
     tables = [table if table is folders[0] else respelt(table) for table in tables]

@@ -14,7 +14,7 @@ from corrnet_lab.models.preparing import confounds, counts
 from corrnet_lab.models.views import as_numbers, check_paired
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.numerics.columns import filled, known_means
-from corrnet_lab.numerics.named import encoder_of, from_encoder, named
+from corrnet_lab.numerics.named import named_like
 from corrnet_lab.text.corpus import Corpus
 
 
@@ -68,7 +68,7 @@ class Preparation:
             matrix = confounds.removed(given, matrix, step["effect"])
         names = step["names"] or [f"column {number}" for number in range(1, step["width"] + 1)]
         columns = [names[place] for place in step["counts"]["kept"]] if step["counts"] else step["names"]
-        return from_encoder(matrix, encoder) if (encoder := encoder_of(view)) else named(matrix, columns)
+        return named_like(view, matrix, columns)
 
     def undone(self, rows: np.ndarray, index: int, condition: Any = None) -> np.ndarray:
         """Prepared rows in the view's own units."""
