@@ -10,7 +10,7 @@ from corrnet_lab.data.user_files.paired import PairedViews
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.inference.design import design_of
 from corrnet_lab.inference.study import counts_in, study_of, with_expanded_condition
-from corrnet_lab.models.preparing.preparation import preparation_notes
+from corrnet_lab.models.preparing.preparation import Preparation, preparation_notes
 
 
 class Division(NamedTuple):
@@ -18,6 +18,7 @@ class Division(NamedTuple):
 
     splits: list[Split]
     training: Sample
+    preparation: Preparation | None
     notes: list[str]
 
 
@@ -53,6 +54,5 @@ def divided(views: PairedViews, as_third_view: bool = False) -> Division:
         np.empty(0) if labels is None else labels[~np.isin(sample.groups, sample.groups[held])],
     )
     sizes = f"{training.n_rows:,} rows train, {len(folds[-2]):,} validate and {len(folds[-1]):,} test."
-    return Division(
-        [train, *map(held_out, folds[-2:])], training, [*design.notes, *preparation_notes(preparation), sizes]
-    )
+    notes = [*design.notes, *preparation_notes(preparation), sizes]
+    return Division([train, *map(held_out, folds[-2:])], training, preparation, notes)

@@ -69,6 +69,11 @@ class FileData(Splits):
     def fit_arguments(self, model: Any) -> tuple[list[Any], dict[str, Any]]:
         return model.own_views(self.train.views), self._division.training.fit_options(model)
 
+    def for_new_rows(self, fitted: Any) -> Any:
+        from corrnet_lab.models.preparing.prepared import Prepared
+
+        return Prepared.of(fitted, preparation) if (preparation := self._division.preparation) else fitted
+
     def check_views(self, model: Any) -> None:
         """No file may be left aside in silence."""
         name, count = type(model).__name__, len(self.settings.views)

@@ -68,6 +68,10 @@ class Data:
         """The views for `model.fit`, and its other arguments."""
         return model.own_views(self.train.views), {"unpaired": self.unpaired}
 
+    def for_new_rows(self, fitted: Any) -> Any:
+        """A fit on `train`, with all that was done to the rows before it."""
+        return fitted
+
     def without_test(self) -> Self:
         """All that a trial of a search gets. Validation rows stand where the test rows were."""
         if not {"validation", "test"} <= {each.name for each in fields(self)}:

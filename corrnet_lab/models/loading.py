@@ -28,8 +28,9 @@ def load(path: str | Path, model_class: type[MultiViewModel] | None = None, *, e
 
 
 def reopened(model: MultiViewModel, path: Path) -> Any:
-    """The saved fit of `model`, with the code and the device that a file does not hold."""
+    """The saved fit of `model`, with the code and the device that a file does not hold, and no preparation."""
     stored = _loaded(path, [type(each) for each in (model, *model.parts.values())], None)
+    stored = stored.model_ if isinstance(stored, Prepared) else stored
     for part, given in [(stored, model), *((getattr(stored, f"{name}_"), each) for name, each in model.parts.items())]:
         params = given.get_params(deep=False)
         part.set_params(**{name: to for name, to in params.items() if name in ("encoder", "device") or callable(to)})

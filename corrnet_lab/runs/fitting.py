@@ -63,11 +63,11 @@ def store_along(trials: list[Plan], data: Data) -> None:
             started, fitted = time.perf_counter(), next(fits)
             with store.sole_writer(plan, store.fit_folder(plan)):
                 if not store.has_fit(plan):
-                    _keep(plan, fitted, shared + time.perf_counter() - started)
+                    _keep(plan, fitted, data, shared + time.perf_counter() - started)
 
 
-def _keep(plan: Plan, model: Any, seconds: float) -> None:
-    model.save(store.fit_folder(plan) / MODEL)
+def _keep(plan: Plan, model: Any, data: Data, seconds: float) -> None:
+    data.for_new_rows(model).save(store.fit_folder(plan) / MODEL)
     made_by = {
         key: {part: source[part] for part in ("model", "dataset")}
         for key, source in (("config", plan.config), ("code", plan.code))
@@ -83,7 +83,7 @@ def _stored(plan: Plan, model: Any, data: Data) -> tuple[Any, Fit, float]:
     saved, account, checkpoint = (folder / name for name in (MODEL, ACCOUNT, "checkpoint.safetensors"))
     with store.sole_writer(plan, folder):
         if not store.has_fit(plan):
-            _keep(plan, model, _fit(plan, model, data, checkpoint))
+            _keep(plan, model, data, _fit(plan, model, data, checkpoint))
     # Always the stored model, so that a record cannot depend on which task happened to fit it.
     try:
         stored = reopened(model, saved)

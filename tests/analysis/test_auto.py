@@ -24,6 +24,13 @@ def test_a_linear_link_gets_the_linear_model_and_what_cannot_pay_is_skipped():
     assert [row["members"][0][0] for row in model.choice_ if "skipped" in row] == ["sparse", "neural"]
 
 
+def test_three_linear_factors_get_the_linear_model_although_a_kernel_has_better_cosines():
+    random = np.random.default_rng(0)
+    factors = random.normal(size=(1500, 3))
+    views = [factors @ random.normal(size=(3, width)) + random.normal(size=(1500, width)) for width in (30, 20)]
+    assert kinds(Auto(candidates=["linear", "kernel"], random_state=0).fit(views)) == ["linear"]
+
+
 def test_a_few_variables_among_many_get_the_sparse_model():
     x, y = RANDOM.normal(size=(2, 80, 800))
     for view in (x, y):

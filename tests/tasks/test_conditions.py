@@ -1,5 +1,7 @@
 """`dataset.condition`, through the command line."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from embedding import BOTH, A, B, embedding, frames, save
@@ -22,6 +24,9 @@ def test_other_tasks_remove_the_condition_too(run):
     save(first.assign(batch=[f"b{each}" for each in batch]), second)
     with_it, without = (run(*BOTH, f"dataset.{name}=[batch]", task="retrieval")[1] for name in ("condition", "drop"))
     assert with_it["metrics"]["r1"] < 10 < 30 < without["metrics"]["r1"]
+    (stored,) = Path().glob(f"**/fits/{with_it['fit']['name']}")
+    codes = embedding(run(f"checkpoint={stored}", *BOTH, "dataset.condition=[batch]", task="apply")[0], "a")
+    assert codes.groupby(batch).mean().var().max() < 0.2 * codes.var().min()
 
 
 @pytest.mark.parametrize("names", [[1, 2, 3, 4], list("abcd")])

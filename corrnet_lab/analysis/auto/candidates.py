@@ -14,6 +14,7 @@ from corrnet_lab.tuning.space import Space
 MIN_SPARSE_COLUMNS, SPARSE_COMPONENTS = 50, 5
 MIN_KERNEL_ROWS, MIN_NEURAL_ROWS = 40, 500
 LANDMARKS = 500
+LINEAR = ("linear", "sparse")
 
 
 class Candidate(NamedTuple):

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corrnet_lab.analysis.auto.candidates import CANDIDATES
-from corrnet_lab.analysis.auto.comparing import Entry, best_entry, errors_of, side_by_side, simplest
+from corrnet_lab.analysis.auto.candidates import CANDIDATES, LINEAR
+from corrnet_lab.analysis.auto.comparing import Entry, as_gaussian, best_entry, errors_of, side_by_side, simplest
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.analysis.validation import Fold, validation_rows
 from corrnet_lab.checks import AUTO
@@ -62,6 +62,8 @@ def compared(sample: Sample, kinds: Sequence[str], n_components: int | str, seed
             skipped[kind] = str(error).rstrip(".")
     if not entries:
         raise CorrNetLabError(f"No candidate can be fitted. The first: {next(iter(skipped.values()))}.")
+    if not share_an_encoder(sample.views):  # whose features are meant for cosines
+        entries |= {key: as_gaussian(entry) for key, entry in entries.items() if key[0] in LINEAR}
     if len(best := sorted(entries, key=lambda key: -entries[key].score)[:2]) == 2:
         entries[best[0] + best[1]] = side_by_side(*(entries[key] for key in best))
     gains = [entry.gains for entry in entries.values()]

@@ -1,6 +1,6 @@
 """Comparing fits by how well validation rows find their partners, and choosing the simplest that is as good as any."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from corrnet_lab.analysis.components import codes_of
 from corrnet_lab.analysis.tuning import searched
 from corrnet_lab.analysis.validation import Fold
-from corrnet_lab.numerics.columns import reciprocal
+from corrnet_lab.numerics.columns import reciprocal, standardized
 from corrnet_lab.tuning.selection import chosen, winner
 from corrnet_lab.tuning.space import Space
 
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 
 def entry_of(settings: dict[str, Any], codes: Codes) -> Entry:
-    return Entry(settings, codes, np.concatenate(list(map(_gains, codes))))
+    return Entry(settings, codes, np.concatenate([_gains(each, _closeness) for each in codes]))
 
 
 def best_entry(model: Any, space: Space, folds: Sequence[Fold]) -> Entry:
@@ -60,6 +60,15 @@ def best_entry(model: Any, space: Space, folds: Sequence[Fold]) -> Entry:
 
     found = searched(model, folds[0][0], MAX_TRIALS, (), space, folds, measure)["winner"]
     return entries[repr({name: found.get(name, getattr(model, name)) for name in space})]
+
+
+def as_gaussian(entry: Entry) -> Entry:
+    """The better of `entry` and its codes ranked by likelihood.
+
+    A cosine of few components ignores their length. A kernel restores it, and would win on linear data by that alone.
+    """
+    likely = entry._replace(gains=np.concatenate([_gains(codes, _likelihood) for codes in entry.codes]))
+    return chosen([entry, likely], lambda each: each.score)
 
 
 def side_by_side(first: Entry, second: Entry) -> Entry:
@@ -94,14 +103,23 @@ def simplest(gains: Sequence[np.ndarray], groups: np.ndarray, n_errors: float = 
     )
 
 
-def _gains(codes: list[np.ndarray]) -> np.ndarray:
+def _gains(codes: list[np.ndarray], compare: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
     """For each row, how many halvings of the candidates its partner ranks above chance, over all pairs of views."""
     n_rows, logs = len(codes[0]), []
     for first, second in combinations(codes, 2):
-        closeness = _closeness(first, second)
+        closeness = compare(first, second)
         for above in (closeness - closeness.diagonal()[:, None], closeness.T - closeness.diagonal()[:, None]):
             logs.append(np.log2(((above > ROUNDING).sum(axis=1) + (above >= -ROUNDING).sum(axis=1) + 1) / 2))
     return np.log2(np.arange(1, n_rows + 1)).mean() - np.mean(logs, axis=0)
+
+
+def _likelihood(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The log odds that two rows are partners, if each pair of components is Gaussian and independent of the others."""
+    first, second = standardized(first), standardized(second)
+    # These same rows are then ranked, so each correlation loses what chance could have given it.
+    r = np.tanh(np.maximum(np.arctanh(np.clip(np.mean(first * second, axis=0), 0, 0.999)) - 2 / np.sqrt(len(first)), 0))
+    slope = r / (1 - r**2)
+    return (first * slope) @ second.T - ((first**2 @ (r * slope))[:, None] + second**2 @ (r * slope)) / 2
 
 
 def _closeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
