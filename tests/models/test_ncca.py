@@ -47,3 +47,11 @@ def test_too_many_rows_are_refused():
     column = np.arange(200_001.0)[:, None]
     with pytest.raises(CorrNetLabError, match="at most 200,000 rows"):
         NCCA().fit([column, column])
+
+
+def test_values_that_are_too_close_to_sort_still_give_uncorrelated_components(monkeypatch):
+    monkeypatch.setattr("corrnet_lab.models.kernel.ncca.EXACT_PRODUCTS", 0)
+    views = paired(600, noise=0.01)
+    model = NCCA(3, n_neighbors=3, bandwidth=0.05, variance=1).fit(views)
+    assert_same([model.canonical_correlations_], [dense_ncca(views, 3, 0.05)[1][1:4]], 5e-3)
+    assert_same([np.corrcoef(model.transform(views)[0].T)], [np.eye(3)], 0.05)
