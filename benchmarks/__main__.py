@@ -19,6 +19,7 @@ JOBS = [
     "survey",
     "bag_epoch",
     "own_files",
+    "small_tables",
     "omics",
     "encoders",
     "calibration",

@@ -11,11 +11,13 @@ import numpy as np
 from sklearn.base import clone
 
 from corrnet_lab import checks
+from corrnet_lab.analysis.components import with_leading
 from corrnet_lab.analysis.sample import Sample, sample_of
-from corrnet_lab.analysis.validation import correlation, fits_along, matching, validation_folds
+from corrnet_lab.analysis.validation import SCORED_COMPONENTS, correlation, fits_along, matching, validation_folds
 from corrnet_lab.checks import AUTO
 from corrnet_lab.inference.design import design_of
 from corrnet_lab.inference.study import Study, study_of
+from corrnet_lab.models.fit_input import only_codes
 from corrnet_lab.models.projection import AUTO_COMPONENTS
 from corrnet_lab.models.views import as_list, check_list
 from corrnet_lab.tuning.selection import winner
@@ -122,8 +124,10 @@ def _best(model: Any, sample: Sample, name: str, values: Sequence[float]) -> flo
     if len(values) == 1 or model.n_encoded == 1 or not (folds := validation_folds(sample)):
         return values[-1]
     measure, tolerance = (matching, MATCHING_TOLERANCE) if name == "epochs" else (correlation, 0.0)
-    with low_rank_allowed():
-        in_turn = (measure(fits, folds) for fits in fits_along(model, name, values, folds))
+    with low_rank_allowed(), only_codes():
+        in_turn = (
+            measure(fits, folds) for fits in fits_along(with_leading(model, SCORED_COMPONENTS), name, values, folds)
+        )
         scores = list(islice(in_turn, len(values) - 1))
         # The last is the longest fit or the heaviest ridge, and is tried only if the scores lead there.
         scores += in_turn if winner(scores[::-1], tolerance) == 0 else []

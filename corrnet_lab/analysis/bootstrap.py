@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from tqdm import tqdm
 
 from corrnet_lab.analysis.adaptation import low_rank_allowed
-from corrnet_lab.analysis.components import TRAINING_ROWS, Components, codes_of
+from corrnet_lab.analysis.components import TRAINING_ROWS, Components, codes_of, with_leading
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.models.fit_input import only_codes
@@ -60,7 +60,7 @@ def stability_of(
     for rows in tqdm(_resamples(sample, n_resamples), total=n_resamples, unit="fit", leave=False, disable=None):
         try:
             with low_rank_allowed(), only_codes():
-                fit = Components((resample := sample.part(rows)).fitted(unfitted), resample)
+                fit = Components((resample := sample.part(rows)).fitted(with_leading(unfitted, size)), resample)
         except CorrNetLabError:  # a resample may lack all variation, or diverge
             continue
         theirs = [_sized(table, size) for table in fit.embedded(codes_of(fit.model, sample.rows(scored)))]

@@ -3,14 +3,17 @@
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 
 from corrnet_lab.analysis.sample import Sample
+from corrnet_lab.checks import AUTO
 from corrnet_lab.models.base import MultiViewModel
-from corrnet_lab.models.projection import AUTO_COMPONENTS
+from corrnet_lab.models.projection import AUTO_COMPONENTS, SolvedModel
 from corrnet_lab.models.scaling import moments_of, standardize
 from corrnet_lab.numerics.blocks import dense, limited
 from corrnet_lab.numerics.canonical import solve_shared
 from corrnet_lab.numerics.columns import reciprocal, standardized
+from corrnet_lab.registry import is_built_in
 
 TRAINING_ROWS = 50_000
 
@@ -22,6 +25,25 @@ def codes_of(model: MultiViewModel, views: list[Any]) -> list[np.ndarray]:
 def is_ordered(model: MultiViewModel) -> bool:
     """Whether its codes are canonical components already, or have no second view that could order them."""
     return model.ordered or model.n_encoded == 1
+
+
+def with_leading(model: Any, count: int) -> Any:
+    """An unfitted model with the same leading components. One that is solved directly is spared the others."""
+    if (
+        not (isinstance(model, SolvedModel) and model.ordered and is_built_in(type(model)))
+        or model.n_components == AUTO
+    ):
+        return model
+    return clone(model).set_params(n_components=min(count, int(model.n_components)))
+
+
+def uncentred_components(model: MultiViewModel, train: Sample, views: list[Any]) -> list[np.ndarray]:
+    """For correlations, which need no means. An ordered model is then spared a pass over its training rows."""
+    return (
+        codes_of(model, views)
+        if is_ordered(model) and not model.removes_condition
+        else Components(model, train).of(views)
+    )
 
 
 class Components:

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import clone
 from tqdm import tqdm
 
-from corrnet_lab.analysis.components import Components, codes_of
+from corrnet_lab.analysis.components import Components, codes_of, uncentred_components
 from corrnet_lab.analysis.progress import Progress
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.analysis.scores import (
@@ -101,7 +101,9 @@ def staged_tests(
         try:
             ready = sample.prepared(preparation := train.preparation(progress.counts(step, train)))
             train = train.prepared(preparation)
-            fit = Components(progress.fitted(step, train, progress.settings(step, train)), train)
+            settings = progress.settings(step, train)
+            with only_codes():
+                fit = Components(progress.fitted(step, train, settings), train)
         except CorrNetLabError:  # too few rows to fit at all
             return {"p_values": np.empty(0), "is_linear": True}
         return tested(rows, fit.of(ready.rows(rows)), first) | {"is_linear": _is_linear(fit)}
@@ -158,7 +160,7 @@ def _curve(model: Any, train: Sample, views: list[Any], shares: Sequence[float])
     for share in shares:
         fewer = train.thinned(round(share * train.n_rows))
         try:
-            curve.append([share, mean_correlations(Components(fewer.fitted(model), fewer).of(views)).sum()])
+            curve.append([share, mean_correlations(uncentred_components(fewer.fitted(model), fewer, views)).sum()])
         except CorrNetLabError:  # too few rows to fit at all
             continue
     return curve

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from corrnet_lab.analysis.components import Components, codes_of
+from corrnet_lab.analysis.components import Components, codes_of, uncentred_components
 from corrnet_lab.analysis.ranking import retrieve
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.numerics.blocks import dense, limited
@@ -44,7 +44,7 @@ def correlation(fits: Sequence[Any], folds: Sequence[Fold]) -> float:
     """The sum of the squares of the leading components' correlations, in which chance counts for little."""
     totals = np.zeros(SCORED_COMPONENTS)
     for fit, (train, held_out) in zip(fits, folds, strict=True):
-        found = mean_correlations(Components(fit, train).of(held_out))[:SCORED_COMPONENTS]
+        found = mean_correlations(uncentred_components(fit, train, held_out))[:SCORED_COMPONENTS]
         totals[: len(found)] += found
     return float(np.square(totals.clip(min=0) / len(folds)).sum())
 

@@ -91,7 +91,8 @@ class MultiViewModel(TracksUnset, Intake, ABC):
         """The same fit with this `weighting`, if that is open. `anew` replaces one that was set, too."""
         if not (self.weighting_is_open or (anew and "weighting" in vars(self))):
             return self
-        return copy.copy(self).set_params(weighting=weighting)
+        vars(twin := copy.copy(self)).update(weighting=weighting)  # set_params would inspect the class each time
+        return twin
 
     def used_settings(self) -> dict[str, Any]:
         """The settings of the fit as JSON values, with the value that "auto" took where the model knows it."""
@@ -147,10 +148,13 @@ class MultiViewModel(TracksUnset, Intake, ABC):
         )
         with seeded(data.seed), memory.named_shortage(self._job(list(map(size_of, data.views))), self.saving_memory):
             model._fit(model._stepped(data))
-            if not wants_only_codes():
-                model.decoders_ = model.decoders_ or decoders.fitted(model, data.given, data.views)
+            model._add_decoders(data)
         self.__dict__.update(vars(model))
         return self
+
+    def _add_decoders(self, data: FitInput) -> None:
+        if not wants_only_codes():
+            self.decoders_ = self.decoders_ or decoders.fitted(self, data.given, data.views)
 
     def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
         """A fitted copy for each value of a setting, made when it is asked for. A model may share work among them."""

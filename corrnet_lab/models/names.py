@@ -69,5 +69,7 @@ def _labels(view: Any) -> list[Any]:
 def _names(view: Any) -> list[str]:
     """Text can be saved, and finds the same columns again in a file's header."""
     labels = _labels(view)
+    if set(map(type, labels)) == {str}:
+        return labels
     names = ["/".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in labels]
     return names if len(set(names)) >= len(set(labels)) else list(map(repr, labels))  # 1 is not "1"

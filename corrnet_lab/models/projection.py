@@ -55,7 +55,8 @@ class CanonicalProjection(MultiViewModel):
 
     def _padded(self, matrix: np.ndarray) -> np.ndarray:
         # In the order that a saved file has, so that a loaded model gives the same bits.
-        return np.ascontiguousarray(np.pad(matrix, [(0, 0), (0, len(self.canonical_correlations_) - matrix.shape[1])]))
+        missing = len(self.canonical_correlations_) - matrix.shape[1]
+        return np.ascontiguousarray(np.pad(matrix, [(0, 0), (0, missing)]) if missing else matrix)
 
     def _project(self, features: np.ndarray, view: int) -> np.ndarray:
         return self._weighted((features - self.means_[view]) @ self.weights_[view])

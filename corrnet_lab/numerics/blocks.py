@@ -49,6 +49,9 @@ def first_entry(matrix: Matrix, test: Callable[[np.ndarray], np.ndarray]) -> tup
             return None
         row = int(np.searchsorted(matrix.indptr, found.argmax(), side="right")) - 1
         return row, int(test(dense(matrix[row : row + 1])).argmax())
+    # A data frame lies column by column, and is several times quicker to read that way.
+    if matrix.flags.fnc and not first_entry(matrix.T, test):
+        return None
     for rows in row_blocks(*matrix.shape):
         if (found := test(matrix[rows])).any():
             row, column = np.argwhere(found)[0].tolist()

@@ -44,13 +44,16 @@ class Problem:
         self.spaces = [_Space(view, standardize) for view in views]
         self.moments = covariances([space.rows for space in self.spaces])
         self._by_ridge: dict[float | None, tuple[Covariances, list[_Axes]]] = {}
+        self._between_axes: dict[float | None, np.ndarray] = {}
 
     def cca(self, reg: float, limit: int | None = None) -> Canonical:
         """Any third view is regressed out of the first two."""
-        moments, axes = self.measured(min(reg, MAX_REGRESSION_RIDGE) if len(self.spaces) == 3 else None)
-        whiteners = [of_view.whitener(reg) for of_view in axes]
-        rotations, correlations = strongest_pairs(whiteners[0].T @ moments.between @ whiteners[1], limit)
-        return _in_columns(axes, whiteners, rotations, correlations)
+        moments, axes = self.measured(key := min(reg, MAX_REGRESSION_RIDGE) if len(self.spaces) == 3 else None)
+        if key not in self._between_axes:
+            self._between_axes[key] = axes[0].axes.T @ moments.between @ axes[1].axes
+        first, second = gains = [(of_view.variances + reg)[:, None] ** -0.5 for of_view in axes]
+        rotations, correlations = strongest_pairs(first * self._between_axes[key] * second.T, limit)
+        return _in_columns(axes, [each.axes for each in axes], list(map(np.multiply, gains, rotations)), correlations)
 
     def gcca(self, reg: float, limit: int) -> Canonical:
         moments, axes = self.measured()
@@ -136,13 +139,13 @@ def _given_the_third(moments: Covariances, third: "_Space", reg: float) -> Covar
 
 
 def _in_columns(
-    axes: list["_Axes"], whiteners: list[np.ndarray], rotations: list[np.ndarray], correlations: np.ndarray
+    axes: list["_Axes"], bases: list[np.ndarray], rotations: list[np.ndarray], correlations: np.ndarray
 ) -> Canonical:
-    weights = [
-        of_view.to_columns(white @ turn) for of_view, white, turn in zip(axes, whiteners, rotations, strict=True)
-    ]
-    weights = with_fixed_signs(weights, axes[0].std)
-    loadings = [of_view.loadings(matrix) for of_view, matrix in zip(axes, weights, strict=True)]
+    directions = list(map(np.matmul, bases, rotations))
+    weights = list(map(_Axes.to_columns, axes, directions))
+    signs = _signs(weights[0] * axes[0].std[:, None])
+    weights = [matrix * signs for matrix in weights]
+    loadings = [of_view.loadings(matrix * signs) for of_view, matrix in zip(axes, directions, strict=True)]
     return Canonical([of_view.mean for of_view in axes], weights, correlations, loadings)
 
 
@@ -179,9 +182,31 @@ def _largest_eigenpairs(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.
 
 def with_fixed_signs(weights: list[np.ndarray], std: np.ndarray | None = None) -> list[np.ndarray]:
     """The first view's largest weight, per `std`, is positive, whatever the column order or the LAPACK build."""
-    first = weights[0] if std is None else weights[0] * std[:, None]
-    signs = np.sign(first[np.abs(first).argmax(axis=0), np.arange(first.shape[1])])
+    signs = _signs(weights[0] if std is None else weights[0] * std[:, None])
     return [matrix * signs for matrix in weights]
+
+
+def _signs(weights: np.ndarray) -> np.ndarray:
+    """Those of each column's largest entry."""
+    return np.where(weights.max(axis=0) >= -weights.min(axis=0), 1.0, -1.0)
+
+
+class _RowBasis:
+    """Orthonormal directions that span the rows of a wide matrix, and those `rows` in them.
+
+    Forming the directions would take several times as long as the rows' products with each other, which imply them.
+    """
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        squares, axes = np.linalg.eigh(matrix @ matrix.T)
+        lengths = np.sqrt(squares * (squares > RANK_TOLERANCE * squares[-1]))
+        self.matrix, self.rows, self.mixes = matrix, axes * lengths, axes * reciprocal(lengths)
+
+    def expanded(self, coordinates: np.ndarray) -> np.ndarray:
+        return self.matrix.T @ (self.mixes @ coordinates)
+
+    def coordinates(self, directions: np.ndarray) -> np.ndarray:
+        return self.mixes.T @ (self.matrix @ directions)
 
 
 class _Space:
@@ -190,21 +215,24 @@ class _Space:
     def __init__(self, view: Matrix, standardize: bool) -> None:
         check_solvable(*view.shape)
         self.standardize, self.rows = standardize, view
-        self.basis: np.ndarray | None = None
+        self.basis: _RowBasis | None = None
         if view.shape[1] > view.shape[0]:
             self.mean, self.std = column_moments([view])
-            scaled = ((dense(view) - self.mean) * self.gain(self.std)).T
-            self.basis, triangle = linalg.qr(scaled, overwrite_a=True, mode="economic", check_finite=False)
-            self.rows = triangle.T
+            scaled = dense(view) - self.mean
+            scaled *= self.gain(self.std)
+            self.basis = _RowBasis(scaled)
+            self.rows = self.basis.rows
 
     def from_columns(self, weights: np.ndarray) -> np.ndarray:
-        return weights if self.basis is None else self.basis.T @ (reciprocal(self.gain(self.std))[:, None] * weights)
+        if self.basis is None:
+            return weights
+        return self.basis.coordinates(reciprocal(self.gain(self.std))[:, None] * weights)
 
     def with_intercepts(self, slopes: np.ndarray, mean: np.ndarray) -> np.ndarray:
         """The map onto the columns, of centred inputs whose `slopes` lead into this space."""
         if self.basis is None:
             return np.vstack([mean, slopes])
-        return np.vstack([self.mean, slopes @ self.basis.T * reciprocal(self.gain(self.std))])
+        return np.vstack([self.mean, self.basis.expanded(slopes.T).T * reciprocal(self.gain(self.std))])
 
     def gain(self, std: np.ndarray) -> np.ndarray:
         return reciprocal(std if self.standardize else np.sqrt(np.mean(std**2)) * (std > 0))
@@ -226,16 +254,14 @@ class _Axes:
         return self.axes / np.sqrt(self.variances + reg)
 
     def to_columns(self, directions: np.ndarray) -> np.ndarray:
-        return directions if self.basis is None else self.gain * (self.basis @ directions)
+        return directions if self.basis is None else self.gain * self.basis.expanded(directions)
 
-    def loadings(self, weights: np.ndarray) -> np.ndarray:
+    def loadings(self, directions: np.ndarray) -> np.ndarray:
+        covariances = self.covariance @ directions
+        covariances *= reciprocal(np.sqrt(np.einsum("ij,ij->j", directions, covariances).clip(min=0)))
         if self.basis is None:
-            covariances = self.covariance @ weights
-        else:
-            back = reciprocal(self.gain)
-            covariances = back * (self.basis @ (self.covariance @ (self.basis.T @ (back * weights))))
-        spreads = np.sqrt(np.einsum("ij,ij->j", weights, covariances).clip(min=0))
-        return covariances * np.outer(reciprocal(self.std), reciprocal(spreads))
+            return covariances * reciprocal(self.std)[:, None]
+        return self.basis.expanded(covariances) * reciprocal(self.gain * self.std[:, None])
 
 
 def solving_bytes(n_rows: int, widths: Sequence[int]) -> int:

@@ -129,7 +129,7 @@ def regression(codes: np.ndarray, target: Matrix) -> np.ndarray:
 def ridge_inverse(covariance: np.ndarray, n_rows: int) -> np.ndarray:
     """One row's worth of ridge keeps a few rows from being fitted exactly."""
     ridge = np.trace(covariance) / (n_rows * len(covariance)) * np.eye(len(covariance))
-    return np.linalg.pinv(covariance + ridge, hermitian=True)
+    return np.linalg.inv(covariance + ridge) if ridge.any() else ridge
 
 
 def effective_dimension(codes: np.ndarray) -> float:

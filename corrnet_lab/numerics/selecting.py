@@ -1,5 +1,6 @@
 """Components of a few columns each, by the truncated power method."""
 
+import copy
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,12 +10,12 @@ from scipy import sparse
 from corrnet_lab.numerics.blocks import Matrix, dense, limited, row_blocks
 from corrnet_lab.numerics.canonical import Canonical, with_fixed_signs
 from corrnet_lab.numerics.columns import (
-    column_correlations,
     column_moments,
     large_offsets,
     mean_correlations,
     reciprocal,
     shifted,
+    standardized,
 )
 
 # So many well correlated pairs of columns are remembered, and so many of those start each component.
@@ -30,9 +31,9 @@ NOTHING = 1e-8
 class _View:
     """Standardised columns, less their regression on the components so far. A sparse view stays sparse."""
 
-    def __init__(self, matrix: Matrix, count: int) -> None:
+    def __init__(self, matrix: Matrix) -> None:
         self.mean, self.std = column_moments([matrix])
-        self.count, self.gain = min(count, matrix.shape[1]), reciprocal(self.std)
+        self.count, self.gain = matrix.shape[1], reciprocal(self.std)
         if isinstance(matrix, np.ndarray):
             self.scaled = matrix - self.mean
             self.scaled *= self.gain
@@ -40,6 +41,14 @@ class _View:
             self.scaled = shifted(matrix, large_offsets(matrix, self.mean)) @ sparse.diags_array(self.gain)
         # An orthonormal basis of the constant and of the earlier components.
         self.earlier = np.full((matrix.shape[0], 1), matrix.shape[0] ** -0.5)
+
+    def selecting(self, count: int) -> "_View":
+        twin = copy.copy(self)
+        twin.count = min(count, self.count)
+        return twin
+
+    def loadings(self, scores: np.ndarray) -> np.ndarray:
+        return self.scaled.T @ standardized(scores) / (len(scores) - 1)
 
     def left(self, scores: np.ndarray) -> np.ndarray:
         return scores - self.earlier @ (self.earlier.T @ scores)
@@ -62,22 +71,29 @@ class _View:
             self.earlier = np.hstack([self.earlier, scores / length])
 
 
-def solve_sparse(matrices: Sequence[Matrix], counts: Sequence[int], limit: int) -> Canonical:
-    """At most `limit` components, in each of which view i has counts[i] columns."""
-    views, found = list(map(_View, matrices, counts)), list[list[np.ndarray]]()
-    pairs = [_closest_columns(*pair) for pair in pairwise(views)]
-    while len(found) < limit and (weights := _next_component(views, pairs)):
-        found.append(weights)
-        for view, own in zip(views, weights, strict=True):
-            view.remove(own)
-    means = [view.mean for view in views]
-    if not found:
-        return Canonical(means, [], np.empty(0))
-    weights = with_fixed_signs(list(map(np.hstack, zip(*found, strict=True))))
-    scores = [view.scaled @ own for view, own in zip(views, weights, strict=True)]
-    in_units = [view.gain[:, None] * own for view, own in zip(views, weights, strict=True)]
-    loadings = list(map(column_correlations, matrices, scores))
-    return Canonical(means, in_units, mean_correlations(scores).clip(0, 1), loadings)
+class Selection:
+    """The part of a fit that does not depend on how many columns are selected."""
+
+    def __init__(self, matrices: Sequence[Matrix]) -> None:
+        self.views = list(map(_View, matrices))
+        self.pairs = [_closest_columns(*pair) for pair in pairwise(self.views)]
+
+    def solved(self, counts: Sequence[int], limit: int) -> Canonical:
+        """At most `limit` components, in each of which view i has counts[i] columns."""
+        views, found = list(map(_View.selecting, self.views, counts)), list[list[np.ndarray]]()
+        while len(found) < limit and (weights := _next_component(views, self.pairs)):
+            found.append(weights)
+            for view, own in zip(views, weights, strict=True):
+                view.remove(own)
+        means = [view.mean for view in views]
+        if not found:
+            return Canonical(means, [], np.empty(0))
+        weights = with_fixed_signs(list(map(np.hstack, zip(*found, strict=True))))
+        scores = [view.scaled @ own for view, own in zip(views, weights, strict=True)]
+        in_units = [view.gain[:, None] * own for view, own in zip(views, weights, strict=True)]
+        return Canonical(
+            means, in_units, mean_correlations(scores).clip(0, 1), list(map(_View.loadings, views, scores))
+        )
 
 
 def selecting_bytes(n_rows: int, widths: Sequence[int], limit: int) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import paired
+from samples import assert_same, paired
 from scipy import sparse
 from sklearn.cross_decomposition import PLSSVD, PLSCanonical
 
@@ -97,3 +97,13 @@ def test_each_component_has_exactly_so_many_variables_and_its_codes_use_no_other
 def test_a_list_needs_a_number_for_each_view():
     with pytest.raises(CorrNetLabError, match="one number for each of 2 views"):
         SparseCCA(2, [3, 3, 3]).fit(paired())
+
+
+def test_fits_that_share_their_work_are_those_made_alone():
+    views, counts = paired(60, (30, 20), noise=1), [3, [12, 5], 100]
+    for count, shared in zip(counts, SparseCCA(2).fits_along("n_selected", counts, views), strict=True):
+        alone = SparseCCA(2, count).fit(views)
+        assert_same(shared.transform(views), alone.transform(views))
+        assert_same(shared.reconstruct([views[0], None]), alone.reconstruct([views[0], None]))
+    with pytest.raises(CorrNetLabError, match="one number for each of 2 views"):
+        list(SparseCCA(2).fits_along("n_selected", [[1, 2, 3]], views))

@@ -1,4 +1,6 @@
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,7 +11,8 @@ from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.linear.base import LinearModel
 from corrnet_lab.models.projection import component_limit
 from corrnet_lab.models.sizes import Size
-from corrnet_lab.numerics.selecting import selecting_bytes, solve_sparse
+from corrnet_lab.numerics.selecting import Selection, selecting_bytes
+from corrnet_lab.registry import is_built_in
 
 
 class SparseCCA(LinearModel):
@@ -27,6 +30,7 @@ class SparseCCA(LinearModel):
     positional = ("n_components", "n_selected")
     n_fit_views = None
     selects_columns = True
+    shares_work_along = "n_selected"
 
     n_selected: int | Sequence[int] = setting(
         20,
@@ -44,6 +48,21 @@ class SparseCCA(LinearModel):
         widths = [size.n_columns for size in sizes]
         return scaled + selecting_bytes(sizes[0].n_rows, widths, component_limit(self.n_components))
 
+    def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
+        if name != self.shares_work_along or not is_built_in(type(self)) or options.get("unpaired"):
+            yield from super().fits_along(name, values, views, **options)
+            return
+        begun, data = self._begun(views, impute=options.get("impute"))
+        selection = Selection(begun._stepped(data).views)
+        for value in values:
+            (model := copy.copy(begun).set_params(n_selected=value)).check_size(data.views)
+            model._solve(selection)
+            model._add_decoders(data)
+            yield model
+
     def _fit(self, data: FitInput) -> None:
-        counts = np.broadcast_to(self.n_selected, len(data.views)).tolist()
-        self._keep(solve_sparse(data.views, counts, component_limit(self.n_components)), self.n_components)
+        self._solve(Selection(data.views))
+
+    def _solve(self, selection: Selection) -> None:
+        counts = np.broadcast_to(self.n_selected, len(selection.views)).tolist()
+        self._keep(selection.solved(counts, component_limit(self.n_components)), self.n_components)
