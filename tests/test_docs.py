@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from corrnet_lab.cli.planning import by_key
+from corrnet_lab.cli.python_reference import reference
 from corrnet_lab.registry import KINDS, built_in
 from corrnet_lab.source_code import public_homes
 
@@ -51,6 +52,23 @@ def test_the_tutorial_finds_what_it_planted_and_python_agrees(cli):
     exec(analysing, names)
     assert names["predicted"]["label"].tolist() == labels.tolist()
     assert Path("analysis/methods.txt").read_text() == (folder / "methods.txt").read_text()
+
+
+def test_the_tutorials_method_passes_the_checks_and_learns(cli, monkeypatch):
+    page = "docs/tutorial-method.md"
+    model, checking = blocks(page, "python")
+    Path("aligned.py").write_text(model)
+    Path("comparison.yaml").write_text(blocks(page, "yaml")[0])
+    monkeypatch.syspath_prepend(".")
+    alone, compared = (shlex.split(block)[1:] for block in blocks(page, "bash"))
+    assert cli(*alone)[0] == cli(*compared, "workers=1")[0] == 0
+    exec(checking, {})
+    scores = pd.read_csv("mine/comparison.csv", index_col="row")["mean"]
+    assert scores["Aligned"] > scores["CCA"] / 2 > 1
+
+
+def test_the_python_reference_is_current():
+    assert (ROOT / "docs/api.md").read_text(encoding="utf-8") == "\n".join(reference())
 
 
 def test_the_statistics_example_runs(capsys):
@@ -103,12 +121,16 @@ def test_the_example_experiment_runs(cli):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / (target or page.name)
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], target
 
 
 def test_every_public_name_is_documented():
     """A model describes itself, in `--help`."""
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES if page.name != "api.md")
     assert [name for name in public_homes() if not re.search(rf"`{name}\b", manual)] == []

@@ -103,9 +103,10 @@ class Splits(Data):
 
 @dataclass_transform(eq_default=False)
 class Dataset(Configurable, ABC):
-    """Two optional methods tell `needs_of` what to provide. `prerequisites()` lists the `Source`s and `Derived` files
-    that `load` reads. `task_sources()` lists the `Source`s that are read later, and only by some tasks.
-    """
+    """The base class of datasets. A subclass declares each `setting`, and gives `load`."""
+
+    # Two optional methods tell `needs_of` what to provide. `prerequisites()` lists the `Source`s and `Derived` files
+    # that `load` reads. `task_sources()` lists the `Source`s that are read later, and only by some tasks.
 
     # The class of what `load` returns.
     gives: ClassVar[type[Data]] = Splits
@@ -116,7 +117,8 @@ class Dataset(Configurable, ABC):
         self.check_params()
 
     @abstractmethod
-    def load(self) -> Data: ...
+    def load(self) -> Data:
+        """All its rows, usually as `Splits`."""
 
     def checksums(self) -> dict[str, str]:
         """Digests of all that `load` reads, which name the run. This one loads the data; those of files are quicker.

@@ -226,6 +226,7 @@ class MultiViewModel(TracksUnset, Intake, ABC):
         return 0.0 if self.centred else self.transform_view(training_rows, view).mean(axis=0, dtype=np.float64)
 
     def transform_view(self, rows: Any, view: int) -> np.ndarray:
+        """The codes of one view's rows. Views are numbered from 0."""
         return self.transform([rows if index == view else None for index in range(max(2, view + 1))])[view]
 
     def fit_transform(self, views: Any, y: Any = None, **options: Any) -> Any:

@@ -56,4 +56,5 @@ class WordVectors:
         return "{} {}\n".format(*self.matrix.shape) + "".join(lines)
 
     def save_word2vec(self, path: str | Path) -> None:
+        """Write them in word2vec's text format."""
         write_atomically(Path(path), self.word2vec_text())

@@ -84,6 +84,7 @@ class Prepared:
         return [self.preparation_.applied(view, index, condition) for index, view in enumerate(views)]
 
     def transform(self, views: Any, condition: Any = None) -> list[Any]:
+        """The codes of each view that is not None."""
         return self.model_.transform(self.prepared(views, condition))
 
     def transform_view(self, rows: Any, view: int, condition: Any = None) -> np.ndarray:
@@ -96,6 +97,7 @@ class Prepared:
         return [self.preparation_.undone(rows, index, condition) for index, rows in enumerate(rebuilt)]
 
     def save(self, path: str | Path) -> None:
+        """Write the model and its preparation to one file, for `load`."""
         saving.save_prepared(self.model_, vars(self.preparation_), Path(path))
 
     def __repr__(self) -> str:
