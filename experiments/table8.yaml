@@ -47,7 +47,7 @@ notes:
   - The default data is a stand-in, Wikinews, whose scores cannot be compared with the published ones. dataset=reuters runs the paper's.
   - Unlike the paper's, CorrNet's correlation is taken before the activation, as in its authors' code. On Wikinews its lambda is tuned, to 16 from English to German and to 4 in the other directions, where the paper has 4 throughout.
   - On Wikinews, CorrNet trains for 10 epochs, and its output biases start from the words' frequencies.
-  - t5-small learnt from outside data, and is not the paper's system. It translates the English side greedily, whether that trains or tests, up to 10 sentences of 128 tokens for each document. It knows no Spanish, so those cells are n/a. It often drops text where two sentences have no space between them, so this row understates machine translation.
+  - t5-small learnt from outside data, and is not the paper's system. It translates the English side greedily, whether that trains or tests, up to 10 sentences of 128 tokens for each document. It knows no Spanish, so those cells are n/a.
   - All word vectors have 40 dimensions. Hermann and Blunsom's published values are for 128, and a third language.
   - Klementiev's language models also read the monolingual documents, as theirs did. The other rows learn from parallel text alone.
   - CorrNetPlus has the settings that were chosen for it with monolingual documents.

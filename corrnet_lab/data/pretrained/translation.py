@@ -20,8 +20,8 @@ BATCH, SORTED_BY_TOKENS = 128, 2048
 KEPT_SHARE = 0.85
 # A translation that goes on beyond this multiple of its source's tokens is repeating itself.
 MAX_GROWTH = 2
-# Not after an initial or a title, such as "U.S." or "Mr."
-_SENTENCE_END = regex.compile(r"""(?<=[\p{Ll}\d]{3}[.!?]["”)]?)\s+(?=["“]?\p{Lu})""")
+# Not after an initial or a title, such as "U.S." or "Mr.". Text that was taken out of markup often lacks the space.
+_SENTENCE_END = regex.compile(r"""(?<=[\p{Ll}\d]{3}[.!?]["”)]?)\s*(?=["“]?\p{Lu})""")
 
 
 def translate(documents: Iterable[str], language: str, translator: str) -> list[str]:

@@ -143,7 +143,7 @@ def test_translations_are_the_librarys_greedy_ones_sentence_by_sentence():
     )
     yes, house, car = tokenizer.batch_decode(model.generate(**inputs, max_new_tokens=40), skip_special_tokens=True)
     assert house == "Das Haus ist klein."
-    documents = [f"{sentences[1]} {sentences[2]}", "", "Yes.", " ".join([sentences[1]] * 12)]
+    documents = [sentences[1] + sentences[2], "", "Yes.", " ".join([sentences[1]] * 12)]
     assert translate(documents, "de", T5) == [f"{house} {car}", "", yes, " ".join([house] * 10)]
     with pytest.raises(CorrNetLabError, match="not into 'es'"):
         translate(documents, "es", T5)
