@@ -20,7 +20,8 @@ def example_pairs(result: CrossValidation, views: PairedViews) -> list[dict[str,
 
     def item(view: int, row: int) -> dict[str, str]:
         raw, name = views.tables[view].raw, {"id": str(views.ids[row])}
-        return name if raw is None else name | _shown(raw[views.file_rows[view, row]])
+        place = views.file_rows[view, row]
+        return name if raw is None else name | _shown(raw[place])
 
     return [
         {

@@ -37,7 +37,7 @@ def reference() -> Iterator[str]:
     yield ", ".join(f"[`{name}`](#{name.lower()})" for name in names) + "\n"
     for name in names:
         public = getattr(corrnet_lab, name)
-        call = [f"```python\n{name}{_parameters(public)}\n```"] if _is_called(public) else []
+        call = [f"```text\n{name}{_parameters(public)}\n```"] if _is_called(public) else []
         methods = [_method(public, method) for method in METHODS.get(name, "").split()]
         yield "\n\n".join(filter(None, [f"## {name}", *call, _prose(public), "\n".join(methods)])) + "\n"
 

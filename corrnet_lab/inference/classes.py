@@ -28,7 +28,9 @@ def class_shares(
     (Westfall and Young 1993), which allows for testing them all.
     """
     places = design.given(condition)
-    if len(set(classes[places := places[classes[places] != ""]])) < 2:
+    labelled = classes[places] != ""
+    places = places[labelled]
+    if len(set(classes[places])) < 2:
         return {}
     design = design.part(places := strided(places, MOST_ROWS))
     scores, marks = standardized(components[places]), standardized(pd.get_dummies(classes[places]).to_numpy(float))

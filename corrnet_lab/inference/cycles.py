@@ -27,7 +27,8 @@ def _scores(table: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     n_rows, n_columns = len(table), independent_columns(row_axes(table)[1])
     power = np.square(np.abs(fft.rfft(table, 2 * n_rows, axis=0))).sum(axis=1)
     correlations = (products := fft.irfft(power)[:n_rows]) / products[0]
-    between = lengths * np.array([1 + 2 * correlations[length::length].sum() for length in lengths])
+    sums = np.array([correlations[length::length].sum() for length in lengths])
+    between = lengths * (1 + 2 * sums)
     # Wilson and Hilferty's cube root makes a chi-square normal.
     variance = 2 / (9 * (lengths - 1) * n_columns) * (1 - lengths / n_rows)
     phases = (np.cbrt(between / (lengths - 1)) - 1 + variance) / np.sqrt(variance)

@@ -25,14 +25,16 @@ def likeness(table: np.ndarray, known: np.ndarray | None = None) -> float:
     """
     if known is None:
         return _likeness(table, table.mean(axis=0), 1 / len(table))
-    bias = np.sum(known[1:] * known[:-1]) / max(1, len(table) - known.shape[1])
+    products = known[1:] * known[:-1]
+    bias = float(products.sum()) / max(1, len(table) - known.shape[1])
     return _likeness(table, known @ (known.T @ table), bias)
 
 
 def likeness_within(table: np.ndarray, classes: np.ndarray) -> float:
     """That of neighbours, apart from their classes' means."""
     sizes, same = np.bincount(classes), classes[1:] == classes[:-1]
-    bias = np.sum(same / sizes[classes[1:]]) / max(1, len(classes) - len(sizes))
+    shares = same / sizes.take(classes[1:])
+    bias = float(shares.sum()) / max(1, len(classes) - len(sizes))
     return _likeness(table, group_means(table, classes)[classes], bias)
 
 

@@ -56,7 +56,7 @@ def arrangement_of(
         full = mostly_filled(tables)
         seen, firsts, members = np.unique(numbers[rows[full]], return_index=True, return_inverse=True)
         means = [group_means(tamed(table[full]), members) for table in tables]
-        leading = order[rows[full][firsts]]
+        leading = order.take(rows[full].take(firsts))
         here = _explained(means, partial(_whole, matrices, leading), None if labels is None else labels[leading])
         if here.runs is not None and len(probed) == len(units):
             runs = here.runs[np.searchsorted(seen, numbers).clip(max=len(seen) - 1)]

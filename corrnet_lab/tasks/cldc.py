@@ -167,7 +167,8 @@ def draw(documents: Documents, size: int, prior: str, split: int) -> np.ndarray:
         raise CorrNetLabError(
             f"n_train={size} is too many for {prior} priors: the source language allows {smallest * len(groups):,}."
         )
-    return random.permutation(np.concatenate([random.permutation(rows)[: size // len(groups)] for rows in groups]))
+    drawn = [random.permutation(rows)[: size // len(groups)] for rows in groups]
+    return random.permutation(np.concatenate(drawn))
 
 
 def _score(right: np.ndarray, labels: np.ndarray, prior: str) -> float:

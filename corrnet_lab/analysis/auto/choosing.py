@@ -131,4 +131,5 @@ def _folds(sample: Sample) -> tuple[list[Fold], np.ndarray]:
     sample = replace(sample, views=_matrices(sample), unpaired=None)
     held = validation_rows(sample, len(sample.groups), SCORED_ROWS)
     folds = [(sample.without(whole), sample.rows(scored)) for whole, scored in held]
-    return folds, sample.groups[np.concatenate([np.empty(0, int), *(scored for _, scored in held)])]
+    rows = np.concatenate([np.empty(0, int), *(scored for _, scored in held)])
+    return folds, sample.groups[rows]

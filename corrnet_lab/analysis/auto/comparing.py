@@ -108,7 +108,8 @@ def _gains(codes: list[np.ndarray], compare: Callable[[np.ndarray, np.ndarray], 
     n_rows, logs = len(codes[0]), []
     for first, second in combinations(codes, 2):
         closeness = compare(first, second)
-        for above in (closeness - closeness.diagonal()[:, None], closeness.T - closeness.diagonal()[:, None]):
+        true = closeness.diagonal()[:, None]
+        for above in (closeness - true, closeness.T - true):
             logs.append(np.log2(((above > ROUNDING).sum(axis=1) + (above >= -ROUNDING).sum(axis=1) + 1) / 2))
     return np.log2(np.arange(1, n_rows + 1)).mean() - np.mean(logs, axis=0)
 

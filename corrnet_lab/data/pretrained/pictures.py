@@ -70,7 +70,8 @@ def opened(file: Path | IO[bytes]) -> Any:
 
 def _eight_bits(values: np.ndarray) -> np.ndarray:
     """White is 65,535 or, among fractions, 1. One scale for all pictures keeps their differences in brightness."""
-    shares = np.nan_to_num(values / (1 if values.dtype.kind == "f" else 65_535))
+    white = 1 if values.dtype.kind == "f" else 65_535
+    shares = np.nan_to_num(values / white)
     if shares.max() > 1 or shares.min() < 0:
         raise ValueError("its values have no usual scale of brightness")
     return (255 * shares).round().astype(np.uint8)

@@ -64,7 +64,8 @@ def _namesakes(ours: list[str], theirs: list[str]) -> np.ndarray:
 
 def _close_namesakes(ours: np.ndarray, theirs: np.ndarray, pairs: np.ndarray) -> list[list[int]]:
     """Those that rise and fall together from row to row, which is quickly seen for thousands of columns."""
-    left, right = np.sign(np.diff(ours[:, pairs[:, 0]], axis=0)), np.sign(np.diff(theirs[:, pairs[:, 1]], axis=0))
+    first, second = pairs.T
+    left, right = np.sign(np.diff(ours[:, first], axis=0)), np.sign(np.diff(theirs[:, second], axis=0))
     return pairs[np.nansum(left * right, axis=0) > 0.6 * np.nansum(np.abs(left * right), axis=0)].tolist()
 
 

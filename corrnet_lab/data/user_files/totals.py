@@ -3,6 +3,7 @@
 import re
 import warnings
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -109,7 +110,7 @@ def _summaries(matrix: np.ndarray, candidates: list[int]) -> set[int]:
     """Those that are a statistic of the other rows, or the sum of the rows since the last one."""
     if not candidates or len(others := np.delete(matrix, candidates, axis=0)) < 2:
         return set()
-    plain = (np.nansum, np.nanmean, np.nanmedian, np.nanstd, np.nanmin, np.nanmax)
+    plain: tuple[Any, ...] = (np.nansum, np.nanmean, np.nanmedian, np.nanstd, np.nanmin, np.nanmax)
     statistics = [statistic(others, axis=0) for statistic in plain]
     statistics += [np.nanstd(others, axis=0, ddof=1), np.sum(~np.isnan(others), axis=0)]
     spans = statistics[5] - statistics[4]

@@ -88,7 +88,8 @@ class KernelModel(SolvedModel):
 
     def _typical_distance(self, rows: Matrix) -> float:
         squared = _squared_distances(rows)
-        return 2 * (np.median(squared[squared > 0]) if squared.any() else 1.0)
+        apart = squared[squared > 0]
+        return 2 * (np.median(apart) if apart.size else 1.0)
 
     def _stay_sparse(self, rows: Matrix, view: int) -> bool:
         """A view that `stays_sparse` has at most twice its share of entries in mostly filled columns."""

@@ -54,7 +54,8 @@ class TiedCCA(LinearModel):
         def features(index: int, view: Any) -> Any:
             if not isinstance(view, EncodedCorpus):
                 return view
-            return np.where(view.places[:, None] < 0, self.means_[index], view.features[view.places])
+            lacking, found = view.places[:, None] < 0, view.features[view.places]
+            return np.where(lacking, self.means_[index], found)
 
         return super().checked(
             [features(*each) for each in enumerate(views)] if isinstance(views, list) else views, argument

@@ -87,7 +87,8 @@ class TakesSteps(Abilities):
 
         def moved(chosen: np.ndarray, columns: np.ndarray) -> np.ndarray:
             def block(rows: np.ndarray, moves: np.ndarray) -> np.ndarray:
-                return images[rows, columns[moves[:, 0]]]
+                sources = columns.take(moves.ravel(), axis=0)
+                return images[rows, sources]
 
             return map_rows(block, chosen[:, None], moves[:, None], width=images.shape[1])
 
