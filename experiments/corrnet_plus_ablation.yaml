@@ -22,18 +22,19 @@ columns:
   Look-alike F1:
     metric: look_alike_f1
     overrides: [task=transliteration]
-    only: [All, No hidden layers, No weight decay, No masking, No bag size]
+    only: [All, No hidden layers, No weight decay, No masking, No length cues, Bag size for length cues]
 rows:
   All: {}
   No hidden layers: {overrides: ["model.hidden=[]"]}
   No weight decay: {overrides: [model.weight_decay=0]}
   No masking: {overrides: [model.masking=0]}
   No stems: {overrides: [model.stems=false]}
-  No bag size: {overrides: [model.bag_size=false]}
+  No length cues: {overrides: [dataset.lengths=false]}
+  Bag size for length cues: {overrides: [dataset.lengths=false, model.bag_size=true]}
   No shifts: {overrides: [model.image_height=null]}
   No walk: {overrides: [model.walk=0]}
   No correlation term: {overrides: [model.corr_weight=0]}
 notes:
-  - Each row changes one setting of the tuned model, and is not tuned again. On Multi30k all train for one epoch.
+  - Each row changes one ingredient of the tuned model, and is not tuned again. On Multi30k all train for one epoch.
   - n/a marks a setting that the column's model does not use, or a run that was not made.
   - Transfer is the mean of both directions. The two MNIST columns are different fits. All columns but MNIST's are on stand-in data.

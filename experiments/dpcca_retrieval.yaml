@@ -1,6 +1,7 @@
 # Deep Partial CCA: retrieving an image's description in the other language
 title: "DPCCA: description retrieval on Multi30k"
 dataset: []
+tune: 12
 overrides: [task=caption_retrieval]
 columns:
   English to German: {metric: en_de_bleu, panel: BLEU+1}
@@ -16,7 +17,7 @@ rows:
   DPCCA Variant B: {overrides: [model=dpcca_b], paper: [84.8, 83.9]}
   DPCCA Variant B + DCCA NOI (Concatenation): {overrides: [model=concatenation], paper: [86.3, 83.7]}
   DCCA NOI: {overrides: [model=noi], paper: [84.9, 83.0, 81.2, 78.8]}
-  IMG PIVOTING: {overrides: [model=image_pivoting, model.n_components=256, model.epochs=15], paper: [78.9, 78.1, 77.2, 76.3]}
+  IMG PIVOTING: {overrides: [model=image_pivoting, model.n_components=256, model.epochs=15, tuned=off], paper: [78.9, 78.1, 77.2, 76.3]}
   BCN: {overrides: [model=bridge_corrnet], paper: [62.8, 62.9, 57.9, 57.0]}
   PCCA: {overrides: [model=pcca], paper: [82.4, 78.7, 78.5, 73.7]}
   CCA: {overrides: [model=cca], paper: [80.3, 75.4, 76.4, 70.4]}

@@ -13,7 +13,9 @@ columns:
   Wikipedia:
     {metric: map, overrides: [task=class_retrieval, "dataset.split={x}", "+tuned_as=split{x}"], mean_over: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
   mfeat: {metric: r1, overrides: [task=retrieval, "dataset=mfeat_{x}"], mean_over: [fou_kar, fou_zer, fac_zer]}
+  Multi30k task 1: {metric: r1, overrides: [task=caption_retrieval]}
   Word retrieval: {metric: r1, overrides: [task=word_retrieval]}
+  Look-alikes: {metric: look_alike_f1, overrides: [task=transliteration]}
   SimLex: {metric: all, overrides: [task=simlex]}
 rows:
   CCA: {overrides: [model=cca]}
@@ -26,6 +28,6 @@ rows:
   CorrNetPlus: {overrides: [model=corrnet_plus], extra: true}
 notes:
   - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, dimensions and steps; conf/benchmarks.yml lists them.
-  - Scores are in percent, except for Wikipedia's mean average precision. Word retrieval and SimLex are on stand-in data, and SimLex takes the settings that word retrieval chose.
-  - On MNIST, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and the deep ones a convolutional encoder.
+  - Scores are in percent, except for Wikipedia's mean average precision. The columns from Multi30k on have stand-in data or word vectors. SimLex takes the settings that word retrieval chose.
+  - On MNIST, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and none a convolutional encoder.
   - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search.

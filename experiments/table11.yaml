@@ -3,7 +3,8 @@ title: "Table 11: transliteration mining"
 dataset: NEWS
 paper_data:
   settings: [dataset=news, dataset.train, dataset.tuning, dataset.test]
-overrides: [task=transliteration, model.n_components=50]
+tune: 12
+overrides: [task=transliteration]
 tolerance: 3
 columns:
   F1-measure (%): {metric: f1, quantity: Transliteration F1 (%), panel: Word pairs from titles}
@@ -14,7 +15,7 @@ columns:
   Look-alike recall: {metric: look_alike_recall, panel: Look-alikes}
 rows:
   CCA: {overrides: [model=cca], paper: [49.68]}
-  KCCA: {overrides: [model=nkcca, model.n_landmarks=3000], paper: [42.36]}
+  KCCA: {overrides: [model=nkcca], paper: [42.36]}
   MAE: {overrides: [model=mae], paper: [72.75]}
   CorrNet: {overrides: [model=corrnet], paper: [81.56]}
   CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}

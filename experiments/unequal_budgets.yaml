@@ -1,7 +1,7 @@
 # CorrNetPlus beside the papers' models, on benchmarks where their searches and inputs differ
 title: "CorrNetPlus with unequal budgets"
 dataset: []
-decimals: {Multi30k: 0, Wikinews EN → DE: 0, Transliteration: 0}
+decimals: {Multi30k: 0, Wikinews EN → DE: 0}
 columns:
   Multi30k task 2 R@1:
     {metric: r1, overrides: [task=caption_retrieval, dataset=multi30k_task2_text], only: &captions [CCA, DCCA, CorrNetPlus], panel: Scores}
@@ -33,19 +33,13 @@ columns:
   ES → EN +:
     {metric: balanced_accuracy, overrides: [task=cldc, direction=es_en, dataset.monolingual=true], only: *more, panel: Documents + by direction}
   Documents +: {mean_of: [EN → DE +, DE → EN +, EN → FR +, FR → EN +, EN → ES +, ES → EN +], panel: Scores}
-  Look-alike F1:
-    {metric: look_alike_f1, overrides: [task=transliteration, model.n_components=50], only: &names [CCA, KCCA, MAE, CorrNet, CorrNetPlus], panel: Scores}
   Multi30k:
     {metric: fit_seconds, overrides: [task=caption_retrieval, dataset=multi30k_task2_text], only: *captions, panel: Seconds to fit}
   Wikinews EN → DE:
     {metric: fit_seconds, overrides: [task=cldc, direction=en_de], only: *pairs, panel: Seconds to fit}
-  Transliteration:
-    {metric: fit_seconds, overrides: [task=transliteration, model.n_components=50], only: *names, panel: Seconds to fit}
 rows:
   CCA: {overrides: [model=cca]}
-  KCCA: {overrides: [model=nkcca]}
   DCCA: {overrides: [model=dcca]}
-  MAE: {overrides: [model=mae]}
   CorrNet: {overrides: [model=corrnet]}
   CL-LSI: {overrides: [model=cl_lsi]}
   BiCVM: {overrides: [model=bicvm]}

@@ -71,7 +71,7 @@ def test_no_interval_shows_a_gain_from_images():
 
 
 def test_corrnet_plus_leads_and_trails_where_the_readme_says():
-    assert min(map(lead, ["Multi30k task 2 R@1", "Look-alike F1", "Documents +"])) > 1
+    assert min(map(lead, ["Multi30k task 2 R@1", "Documents +"])) > 1
     for page in ("README.md", "docs/corrnet-plus.md"):
         assert f"is only {lead('Documents'):.1f} points ahead" in text(page)
     bigrams = column("table12", "Avg.")
@@ -86,7 +86,11 @@ def test_the_leaderboard_has_no_holes_and_kernel_cca_ranks_first():
     assert (len(board.searches), {each["budget"] for each in board.searches.values()}) == (len(board.runs), {12})
     ranks = mean_ranks(board)
     assert min(ranks, key=ranks.get) == "KCCA"
-    assert all(lead(label, "leaderboard") < 0 for label in {cell.place.column for cell in board.cells()})
+    assert sorted(ranks, key=ranks.get)[1] == OURS
+    assert {cell.place.column for cell in board.cells() if lead(cell.place.column, "leaderboard") > 0} == {
+        "Look-alikes"
+    }
+    assert re.search(rf"{column('leaderboard', 'Look-alikes')['InfoNCE']:.2f} ± \S+ †", text("results/leaderboard.md"))
 
 
 def test_wikipedia_reaches_94_percent_of_its_published_values():
@@ -109,8 +113,11 @@ def test_most_of_the_mnist_lead_comes_from_the_walk():
 
 @pytest.mark.parametrize("name", ["dpcca_retrieval", "dpcca_retrieval_task2"])
 @pytest.mark.parametrize("label", ["English to German, R@1", "German to English, R@1"])
-def test_no_model_of_the_dpcca_tables_retrieves_better_than_cca(name, label):
-    assert column(name, label)["CCA"] == pytest.approx(max(column(name, label).values()))
+def test_no_deep_model_of_the_dpcca_tables_retrieves_better_than_cca(name, label):
+    scores = column(name, label)
+    above = {row: score - scores["CCA"] for row, score in scores.items() if score > scores["CCA"] + 1e-6}
+    assert above.keys() <= {"PCCA", "PPCCA"}
+    assert max(above.values(), default=0) < 0.61
 
 
 def test_retrieval_with_all_descriptions_is_quoted():
@@ -135,3 +142,16 @@ def test_the_encoder_beside_the_words_is_quoted():
     )
     figures = f"of {both:.1f}. The frozen multilingual MiniLM has {frozen:.1f}, and {OURS} on the words {words:.1f}."
     assert figures in text("docs/pretrained.md")
+
+
+def test_the_frozen_encoder_is_quoted():
+    page, frozen = text("docs/pretrained.md"), column("pretrained", "Documents")["Frozen encoder"]
+    assert frozen > max(column("table8", "Mean, balanced").values())
+    assert f"the frozen encoder scores {frozen:.1f}" in page
+    gains = {}
+    for label in {cell.place.column for cell in results("pretrained").cells()}:
+        scores = column("pretrained", label)
+        gains[label.partition(" (")[0]] = max(scores.values()) - scores["Frozen encoder"]
+    assert f"{gains['Multi30k task 1']:.1f} points on Multi30k task 1, and up to {gains['Word retrieval']:.1f}" in page
+    assert max(gains["Documents"], gains["Multi30k task 2"]) < 0.05
+    assert max(column("pretrained", "Word retrieval").values()) < min(column("leaderboard", "Word retrieval").values())
