@@ -91,7 +91,8 @@ class MultiViewModel(TracksUnset, Intake, ABC):
         """The same fit with this `weighting`, if that is open. `anew` replaces one that was set, too."""
         if not (self.weighting_is_open or (anew and "weighting" in vars(self))):
             return self
-        vars(twin := copy.copy(self)).update(weighting=weighting)  # set_params would inspect the class each time
+        twin: Any = copy.copy(self)
+        twin.weighting = weighting  # set_params would inspect the class each time
         return twin
 
     def used_settings(self) -> dict[str, Any]:
