@@ -8,7 +8,7 @@ from sklearn.base import clone
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.checks import AUTO
 from corrnet_lab.models.base import MultiViewModel
-from corrnet_lab.models.projection import AUTO_COMPONENTS, SolvedModel
+from corrnet_lab.models.projection import AUTO_COMPONENTS
 from corrnet_lab.models.scaling import moments_of, standardize
 from corrnet_lab.numerics.blocks import dense, limited
 from corrnet_lab.numerics.canonical import solve_shared
@@ -29,10 +29,8 @@ def is_ordered(model: MultiViewModel) -> bool:
 
 def with_leading(model: Any, count: int) -> Any:
     """An unfitted model with the same leading components. One that is solved directly is spared the others."""
-    if (
-        not (isinstance(model, SolvedModel) and model.ordered and is_built_in(type(model)))
-        or model.n_components == AUTO
-    ):
+    is_solved = model.ordered and not (model.trains_in_epochs or model.chooses_itself)
+    if not (is_solved and is_built_in(type(model))) or model.n_components == AUTO:
         return model
     return clone(model).set_params(n_components=min(count, int(model.n_components)))
 

@@ -5,6 +5,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import pytest
+from encoders import WORDS, stand_in_encoders
 from hydra import compose
 from omegaconf import OmegaConf
 from texts import sentences, write
@@ -34,6 +35,7 @@ def dataset_of(words):
     with composing():
         config = compose("config", [f"dataset={name}", *(f"dataset.{change}" for change in changes)])
         section = OmegaConf.to_container(config.dataset, resolve=True)
+    section |= {"encoder": WORDS} if section.get("encoder") else {}
     return build(section | {key: value for key, value in SMALL.items() if key in section})
 
 
@@ -49,6 +51,7 @@ def empty_machine(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("real_mnist", "real_documents", "real_transliterations", "real_words_and_images")
 @pytest.mark.parametrize("words", [name for name in DATASETS if name != "files"] + VARIANTS)
 def test_a_dataset_states_all_that_it_reads_and_nothing_else(words, monkeypatch):
+    stand_in_encoders(monkeypatch)
     dataset, fetched, built = dataset_of(words), set(), set()
     fetch, path, lines_of = Source.fetch, Derived.path, reading.lines_of
     monkeypatch.setattr(Source, "fetch", lambda self: fetched.add(self.name) or fetch(self))

@@ -1,6 +1,7 @@
 """What is committed under results/ follows from its records."""
 
 import json
+import math
 import re
 import shlex
 import shutil
@@ -100,7 +101,9 @@ def test_each_winner_had_the_best_validation_score_and_applies_by_its_name(bench
         best = (min if account["ranked_by"].endswith(ERRORS) else max)(trial["score"] for trial in scored)
         tied = [trial for trial in scored if trial["score"] == best]
         assert account["winner"] in [{key: to for key, to in trial.items() if "." in key} for trial in tied], name
-        assert account["budget"] == len({trial["trial"] for trial in account["trials"]}), name
+        sizes = [len(each) if isinstance(each, list) else math.inf for each in account.get("space", {}).values()]
+        possible = math.prod(sizes) if sizes else math.inf  # a small grid may have fewer points than the budget
+        assert min(account["budget"], possible) == len({trial["trial"] for trial in account["trials"]}), name
         if "sweep" in account:  # Hydra would accept a misspelt key
             given = by_key(shlex.split(account["sweep"]))
             with composing():

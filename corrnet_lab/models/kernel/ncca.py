@@ -117,7 +117,7 @@ def _triplets(first: sparse.csr_array, second: sparse.csr_array, limit: int) -> 
         try:
             left, values, right = solve(maxiter=max(10, EXACT_PRODUCTS // max(limit, 10)))
         except sparse.linalg.ArpackNoConvergence:
-            # Narrow weights leave many values all but tied at 1. Any of their vectors will do, and sorting takes hours.
+            # Narrow weights leave many values all but tied at 1. Any of their vectors will do, and sorting them stalls.
             left, values, right = solve(tol=ROUGH_TOLERANCE)
     kept = np.argsort(-values)[: min(limit, np.count_nonzero(values**2 > RANK_TOLERANCE))]
     return left[:, kept], values[kept], right[kept].T
