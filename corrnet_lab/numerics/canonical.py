@@ -180,9 +180,9 @@ def _largest_eigenpairs(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.
     return values[first:], vectors[:, first:]
 
 
-def with_fixed_signs(weights: list[np.ndarray], std: np.ndarray | None = None) -> list[np.ndarray]:
-    """The first view's largest weight, per `std`, is positive, whatever the column order or the LAPACK build."""
-    signs = _signs(weights[0] if std is None else weights[0] * std[:, None])
+def with_fixed_signs(weights: list[np.ndarray]) -> list[np.ndarray]:
+    """The first view's largest weight is positive, whatever the column order or the LAPACK build."""
+    signs = _signs(weights[0])
     return [matrix * signs for matrix in weights]
 
 
