@@ -1,4 +1,6 @@
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from corrnet_lab.models.base import MultiViewModel
 from corrnet_lab.numerics.blocks import Matrix
 from corrnet_lab.tasks.base import Outcome, Task
 from corrnet_lab.tasks.documents import Features, embedded, encoded, translated
-from corrnet_lab.tasks.perceptron import averaged_perceptron
+from corrnet_lab.tasks.perceptron import averaged_perceptrons
 from corrnet_lab.tuning.selection import winner
 
 NATURAL, BALANCED = "natural", "balanced"
@@ -83,7 +85,7 @@ class CLDC(Task):
         def tested(size: int, prior: str) -> tuple[np.ndarray, np.ndarray, float]:
             """Which test documents of the target and of the source each draw gets right, and the validation score."""
             features, validation = self._best(choices, draws := self._draws(source, size, prior), source, prior)
-            classifiers = [self._fit(features.pool[rows], source.pool_labels[rows]) for rows in draws]
+            classifiers = self._fit([features.pool], np.array(draws), source.pool_labels)
             tests = (features.target_test, target.test_labels), (features.source_test, source.test_labels)
             crossed, same = (np.array([predict(rows) == truth for predict in classifiers]) for rows, truth in tests)
             return crossed, same, validation
@@ -134,21 +136,30 @@ class CLDC(Task):
         self, choices: list[Features], draws: list[np.ndarray], source: Documents, prior: str
     ) -> tuple[Features, float]:
         """The features that do best on the draws' validation documents, and their score."""
-        labels = source.pool_labels
-
-        def validate(pool: Matrix, rows: np.ndarray) -> float:
-            train, held_out = np.split(rows, [round((1 - VALIDATION_SHARE) * len(rows))])
-            predicted = self._fit(pool[train], labels[train])(pool[held_out])
-            return _score(predicted == labels[held_out], labels[held_out], prior)
-
-        scores = [float(np.mean([validate(features.pool, rows) for rows in draws])) for features in choices]
+        train, held_out = np.split(np.array(draws), [round((1 - VALIDATION_SHARE) * len(draws[0]))], axis=1)
+        pools, labels = [features.pool for features in choices], source.pool_labels
+        by_draw = [
+            _score(predict(pool[rows]) == labels[rows], labels[rows], prior)
+            for predict, (pool, rows) in zip(self._fit(pools, train, labels), product(pools, held_out), strict=True)
+        ]
+        scores = np.reshape(by_draw, (len(choices), -1)).mean(axis=1).tolist()
         return choices[best := winner(scores)], scores[best]
 
-    def _fit(self, features: Matrix, labels: np.ndarray) -> Callable[[Matrix], np.ndarray]:
+    def _fit(self, pools: list[Matrix], draws: np.ndarray, labels: np.ndarray) -> list[Callable[[Matrix], np.ndarray]]:
+        """A classifier for each pool and each draw of its rows."""
+        truths = np.tile(labels[draws], (len(pools), 1))
         if self.classifier == "majority":
-            return lambda rows: np.full(rows.shape[0], np.bincount(labels).argmax())
-        weights = averaged_perceptron(features, labels, labels.max() + 1)
-        return lambda rows: (rows @ weights).argmax(axis=1)
+            return [partial(_commonest, truth) for truth in truths]
+        tables = [pool[rows] for pool, rows in product(pools, draws)]
+        return [partial(_highest, weights) for weights in averaged_perceptrons(tables, truths)]
+
+
+def _commonest(labels: np.ndarray, rows: Matrix) -> np.ndarray:
+    return np.full(rows.shape[0], np.bincount(labels).argmax())
+
+
+def _highest(weights: np.ndarray, rows: Matrix) -> np.ndarray:
+    return (rows @ weights).argmax(axis=1)
 
 
 def _no_word_vectors(model: MultiViewModel) -> CorrNetLabError:

@@ -1,5 +1,6 @@
 """Documents of two languages as features in one space."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,16 +37,24 @@ def embedded(model: Any, data: Bilingual, source: str, target: str, unit_lengths
     Each language's idf comes from its own pool, without labels.
     """
     learnt = dict(zip(data.languages, word_vectors(model, data), strict=True))
-    choices = [{name: each.unit_length() if unit else each for name, each in learnt.items()} for unit in unit_lengths]
-    if data.smoothing:
-        choices += [{name: smoothed(each, data.documents(name).pool) for name, each in of.items()} for of in choices]
 
-    def sums(vectors: WordVectors, language: str) -> list[np.ndarray]:
-        documents, words = data.documents(language), list(vectors.words)
-        idf = documents.pool.in_vocabulary(words).inverse_document_frequencies()
-        return [tf_idf(part, words, idf) @ vectors.matrix for part in (documents.pool, documents.test)]
+    def sums(language: str) -> Iterator[list[np.ndarray]]:
+        documents, vectors = data.documents(language), learnt[language]
+        matrices = [(vectors.unit_length() if unit else vectors).matrix for unit in unit_lengths]
+        parts = _tf_idfs(documents, list(vectors.words))
+        yield from ([part @ matrix for part in parts] for matrix in matrices)
+        if data.smoothing:
+            common = documents.pool.frequent(min_count=MIN_SMOOTHED_COUNT)
+            wider, bags = _tf_idfs(documents, common.words), common.bags()
+            yield from ([part @ smoothed(parts[0] @ matrix, bags) for part in wider] for matrix in matrices)
 
-    return [Features._make([*sums(each[source], source), sums(each[target], target)[1]]) for each in choices]
+    return [Features(ours[0], ours[1], theirs[1]) for ours, theirs in zip(sums(source), sums(target), strict=True)]
+
+
+def _tf_idfs(documents: Documents, words: list[str]) -> list[sparse.csr_array]:
+    """Of the pool and of the test documents."""
+    idf = (pool := documents.pool.in_vocabulary(words)).inverse_document_frequencies()
+    return [tf_idf(part, words, idf) for part in (pool, documents.test)]
 
 
 def word_vectors(model: Any, data: Bilingual) -> list[WordVectors]:
@@ -60,12 +69,9 @@ def word_vectors(model: Any, data: Bilingual) -> list[WordVectors]:
     return found
 
 
-def smoothed(vectors: WordVectors, documents: Corpus) -> WordVectors:
+def smoothed(codes: np.ndarray, bags: sparse.csr_array) -> np.ndarray:
     """Each word's direction is that of the documents that it occurs in, so words that had no vector get one too."""
-    words = list(vectors.words)
-    codes = tf_idf(documents, words, documents.in_vocabulary(words).inverse_document_frequencies()) @ vectors.matrix
-    common = documents.frequent(min_count=MIN_SMOOTHED_COUNT)
-    return WordVectors(common.words, common.bags().T @ normalize(codes)).unit_length()
+    return normalize(bags.T @ normalize(codes))
 
 
 def encoded(model: Any, data: Bilingual, source: str, target: str, unit_lengths: list[bool]) -> list[Features]:

@@ -18,23 +18,26 @@ from corrnet_lab.data.documents.labelled import Documents
 from corrnet_lab.data.documents.reuters import Reuters
 from corrnet_lab.tasks.cldc import CLDC, draw
 from corrnet_lab.tasks.documents import tf_idf
-from corrnet_lab.tasks.perceptron import averaged_perceptron
+from corrnet_lab.tasks.perceptron import averaged_perceptrons
 
 QUICK = ["dataset=reuters", "task.n_train=40", "task.n_splits=1"]
 
 
 @given(st.integers(0, 999))
-def test_the_perceptron_is_the_mean_of_its_weights_over_all_steps(seed):
+def test_each_perceptron_is_the_mean_of_its_weights_over_all_steps(seed):
     random = np.random.default_rng(seed)
-    features, labels = random.integers(-1, 3, size=(12, 4)).astype(float), random.integers(3, size=12)
-    weights, history = np.zeros((3, 4)), []
-    for row, label in list(zip(features, labels, strict=True)) * 10:
-        guess = np.argmax(weights @ row)
-        weights[label] += row
-        weights[guess] -= row
-        history.append(weights.T.copy())
-    for given_features, scale in [(features, 1), (sparse.csr_array(features), 1), (8 * features, 8)]:
-        np.testing.assert_allclose(averaged_perceptron(given_features, labels, 3), scale * np.mean(history, axis=0))
+    tables, labels = random.integers(-1, 3, size=(3, 12, 4)).astype(float), random.integers(3, size=(3, 12))
+    expected = []
+    for features, own in zip(tables, labels, strict=True):
+        weights, history = np.zeros((3, 4)), []
+        for row, label in list(zip(features, own, strict=True)) * 10:
+            guess = np.argmax(weights @ row)
+            weights[label] += row
+            weights[guess] -= row
+            history.append(weights.T.copy())
+        expected.append(np.mean(history, axis=0))
+    for features, scale in [(list(tables), 1), (list(map(sparse.csr_array, tables)), 1), (list(8 * tables), 8)]:
+        np.testing.assert_allclose(averaged_perceptrons(features, labels), scale * np.array(expected), atol=1e-12)
 
 
 def test_a_document_is_weighted_by_count_and_idf_over_the_idf_of_its_distinct_known_words():

@@ -62,7 +62,7 @@ def test_a_linear_models_word_vectors_are_its_weights():
 
 def test_smoothing_gives_a_word_the_direction_of_its_documents():
     documents = Corpus.from_texts(["goal striker", "goal striker", "vote senator", "vote senator"])
-    vectors = smoothed(WordVectors(["goal", "vote"], np.array([[2.0, 0], [0, 3.0]])), documents)
+    vectors = WordVectors(documents.words, smoothed(np.array([[2.0, 0], [1, 0], [0, 3], [0, 1]]), documents.bags()))
     assert (vectors["striker"].tolist(), vectors["senator"].tolist()) == ([1, 0], [0, 1])
 
 
