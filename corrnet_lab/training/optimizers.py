@@ -56,11 +56,13 @@ class Adam(Rule):
         self.square_share = nn.Buffer(parameter.new_zeros(()))
 
     def forward(self, gradient: Tensor) -> Tensor:
+        """In place where it can be: uncompiled, each new tensor costs more than its arithmetic."""
         one = gradient.new_ones(())
-        mean = self.mean.lerp_(gradient, 1 - self.MEAN_DECAY) / self.mean_share.lerp_(one, 1 - self.MEAN_DECAY)
-        self.square.lerp_(gradient * gradient, 1 - self.SQUARE_DECAY)
-        square = self.square / self.square_share.lerp_(one, 1 - self.SQUARE_DECAY)
-        return mean / (square.sqrt() + EPSILON)
+        self.mean.lerp_(gradient, 1 - self.MEAN_DECAY)
+        self.square.mul_(self.SQUARE_DECAY).addcmul_(gradient, gradient, value=1 - self.SQUARE_DECAY)
+        mean_share = self.mean_share.lerp_(one, 1 - self.MEAN_DECAY)
+        root = self.square_share.lerp_(one, 1 - self.SQUARE_DECAY).sqrt()
+        return self.square.sqrt().add_(EPSILON * root).reciprocal_().mul_(self.mean).mul_(root / mean_share)
 
 
 OPTIMIZERS: dict[str, type[Rule]] = {"sgd": SGD, "rmsprop": RMSProp, "adam": Adam, "adagrad": AdaGrad}

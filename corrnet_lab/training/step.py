@@ -43,10 +43,9 @@ class Step(nn.Module):
                     _shorten([gradient for gradient in gradients if gradient is not None], limit)
                 for weight, gradient, rule in zip(weights, gradients, self.rules, strict=True):
                     if gradient is not None:  # an absent view's weights and running averages stay as they are
-                        direction = rule(gradient)
                         if self.shrinkage is not None:
-                            direction = torch.addcmul(direction, weight, self.shrinkage)
-                        weight.addcmul_(direction, self.learning_rate, value=-1)
+                            weight.mul_(1 - self.learning_rate * self.shrinkage)
+                        weight.addcmul_(rule(gradient), self.learning_rate, value=-1)
                 self.loss_total.add_(loss)
 
     def _search(self, batch: Batch) -> None:
