@@ -1,6 +1,7 @@
 # Bigram similarity, from word vectors that have learnt from their German translations
 title: "Table 12: bigram similarity"
 dataset: []
+tune: 12
 overrides: [task=bigram_similarity]
 columns:
   AN: {metric: an, panel: Test ratings}
@@ -18,7 +19,7 @@ rows:
   NKCCA: {overrides: [model=nkcca], paper: [44.3, 39.5, 41.9]}
   DCCA: {overrides: [model=dcca], paper: [48.5, 42.5, 45.5]}
   DCCAE: {overrides: [model=dccae], paper: [49.1, 43.2, 46.2]}
-  CorrNet: {overrides: [model=deep_corrnet], paper: [46.2, 47.4, 46.8]}
+  CorrNet: {overrides: [model=deep_corrnet, "model.hidden=[500]", model.batch_size=256], paper: [46.2, 47.4, 46.8]}
   CorrNetPlus (ours): {overrides: [model=corrnet_plus], extra: true}
 notes:
   - Spearman's correlation times 100, for adjective-noun (AN) and verb-object (VN) pairs. A third of the rated pairs tunes, and the rest tests.
