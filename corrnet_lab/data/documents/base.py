@@ -150,12 +150,17 @@ class CrossLanguage(WithCues, WithEncoder):
         )
 
     def _encoded(self) -> Bilingual:
-        """Evenly spaced pairs of single sentences train."""
-        pairs = list(islice(filter(all, zip(*map(self.text.sentences, self.languages), strict=False)), self.max_pairs))
-        chosen = [pairs[row] for row in limited(np.arange(len(pairs)), self.max_encoded)]
+        identity = [self.languages, self.text.checksums(), self.max_pairs, self.max_encoded]
+        chosen = cached(self, identity, self._pairs_to_encode)
         documents = cache(lambda language: self._documents(language).remade(self._texts(language), self.encode))
-        train = Split(list(map(self.encode, zip(*chosen, strict=True))))
+        train = Split([self.encode(chosen[language]) for language in self.languages])
         return Bilingual(train, self.languages, documents, self._test_texts, lambda _: None, encoded=True)
+
+    def _pairs_to_encode(self) -> dict[str, Any]:
+        """Evenly spaced pairs of single sentences."""
+        pairs = list(islice(filter(all, zip(*map(self.text.sentences, self.languages), strict=False)), self.max_pairs))
+        rows = limited(np.arange(len(pairs)), self.max_encoded)
+        return {language: [pairs[row][side] for row in rows] for side, language in enumerate(self.languages)}
 
     def _english_translated(self) -> Documents:
         def translated(texts: list[str]) -> Corpus:
