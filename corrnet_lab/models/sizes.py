@@ -11,7 +11,7 @@ from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE
 from corrnet_lab.text.corpus import Corpus
 
 # Narrower rows are quicker as dense blocks, however few their entries.
-MIN_SPARSE_COLUMNS = 10_000
+MIN_SPARSE_COLUMNS = 2000
 GLIMPSED_VALUES = 1000
 
 
