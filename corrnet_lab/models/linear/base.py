@@ -25,6 +25,10 @@ class LinearModel(SolvedModel):
     def column_weights(self, view: int) -> np.ndarray | None:
         return self._weighted(self.weights_[view]) if is_built_in(type(self)) else None
 
+    def _shares_work(self, name: str, options: dict[str, Any]) -> bool:
+        """Whether `fits_along` may. A subclass from elsewhere may fit or encode in its own way."""
+        return name == self.shares_work_along and is_built_in(type(self)) and not options.get("unpaired")
+
     def _keep(self, solution: Canonical, n_components: int | str) -> None:
         super()._keep(solution, n_components)
         self.loadings_ = [self._padded(of_view) for of_view in solution.loadings or []]

@@ -7,7 +7,6 @@ from corrnet_lab.declaring import setting
 from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.linear.base import CovarianceModel
 from corrnet_lab.numerics.canonical import Canonical, Problem
-from corrnet_lab.registry import is_built_in
 
 # With so many rows for each column, the lightest ridge is enough.
 AMPLE_ROWS_PER_COLUMN = 100
@@ -44,8 +43,7 @@ class CCA(CovarianceModel):
         return (copy.copy(model).set_params(reg=reg)._solved(problem) for reg in ridges)
 
     def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
-        fits_as_usual = is_built_in(type(self))  # a subclass may fit or encode in its own way
-        if name != "reg" or not fits_as_usual or options.get("unpaired"):
+        if not self._shares_work(name, options):
             return super().fits_along(name, values, views, **options)
         return self.ridge_path(views, values, impute=options.get("impute"))
 

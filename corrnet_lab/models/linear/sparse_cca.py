@@ -12,7 +12,6 @@ from corrnet_lab.models.linear.base import LinearModel
 from corrnet_lab.models.projection import component_limit
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.selecting import Selection, selecting_bytes
-from corrnet_lab.registry import is_built_in
 
 
 class SparseCCA(LinearModel):
@@ -49,7 +48,7 @@ class SparseCCA(LinearModel):
         return scaled + selecting_bytes(sizes[0].n_rows, widths, component_limit(self.n_components))
 
     def fits_along(self, name: str, values: Iterable[Any], views: Any, **options: Any) -> Iterator[Self]:
-        if name != self.shares_work_along or not is_built_in(type(self)) or options.get("unpaired"):
+        if not self._shares_work(name, options):
             yield from super().fits_along(name, values, views, **options)
             return
         begun, data = self._begun(views, impute=options.get("impute"))
