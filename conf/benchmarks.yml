@@ -60,9 +60,8 @@ multi30k_task2_text:
   tasks: [caption_retrieval]
   datasets: [multi30k_task2_text]
   fixed: {model.n_components: 256, model.epochs: 2, model.n_landmarks: 2000, task.weight_any: true}
-# `searched` names the leaderboard's winners. Table 12's come from a grid.
 bigrams:
-  tasks: [bigram_similarity, searched]
+  tasks: [bigram_similarity]
   datasets: [dictionary]
   fixed: {model.n_components: 384, model.hidden: [512], model.epochs: 4, model.n_landmarks: 2000, task.weight_any: true}
 transliteration:

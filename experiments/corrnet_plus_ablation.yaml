@@ -23,8 +23,18 @@ columns:
     metric: look_alike_f1
     overrides: [task=transliteration]
     only: [All, No hidden layers, No weight decay, No masking, No length cues, Bag size for length cues]
+  mfeat R@1:
+    metric: r1
+    overrides: [task=retrieval, "dataset=mfeat_{x}"]
+    mean_over: [fou_kar, fou_zer, fac_zer]
+    only: [All, No linear start]
+  Word retrieval R@1:
+    metric: r1
+    overrides: [task=word_retrieval]
+    only: [All, No linear start]
 rows:
   All: {}
+  No linear start: {overrides: [model.linear_start=false]}
   No hidden layers: {overrides: ["model.hidden=[]"]}
   No weight decay: {overrides: [model.weight_decay=0]}
   No masking: {overrides: [model.masking=0]}
@@ -37,4 +47,4 @@ rows:
 notes:
   - Each row changes one ingredient of the tuned model, and is not tuned again. On Multi30k all train for one epoch.
   - n/a marks a setting that the column's model does not use, or a run that was not made.
-  - Transfer is the mean of both directions. The two MNIST columns are different fits. All columns but MNIST's are on stand-in data.
+  - Transfer is the mean of both directions. The two MNIST columns are different fits. All columns but MNIST's and mfeat's are on stand-in data.

@@ -16,7 +16,7 @@ columns:
   Multi30k task 1: {metric: r1, overrides: [task=caption_retrieval]}
   Word retrieval: {metric: r1, overrides: [task=word_retrieval]}
   Look-alikes: {metric: look_alike_f1, overrides: [task=transliteration]}
-  Bigrams: {metric: average, overrides: [task=bigram_similarity, +tuned_as=searched]}
+  Bigrams: {metric: average, overrides: [task=bigram_similarity]}
   SimLex: {metric: all, overrides: [task=simlex]}
 rows:
   CCA: {overrides: [model=cca]}

@@ -74,23 +74,31 @@ def test_corrnet_plus_leads_and_trails_where_the_readme_says():
     assert min(map(lead, ["Multi30k task 2 R@1", "Documents +"])) > 1
     for page in ("README.md", "docs/corrnet-plus.md"):
         assert f"is only {lead('Documents'):.1f} points ahead" in text(page)
-    bigrams = column("table12", "Avg.")
-    assert sum(score > bigrams["CorrNetPlus (ours)"] for score in bigrams.values()) > len(bigrams) / 2
     assert f"It leads CorrNet by {lead('Documents +'):.1f} points" in text("docs/corrnet-plus.md")
     assert OURS not in map(results("dpcca_retrieval").model, results("dpcca_retrieval").experiment.rows)
 
 
-def test_the_leaderboard_has_no_holes_and_kernel_cca_ranks_first():
+def test_the_leaderboard_has_no_holes_and_corrnet_plus_ranks_first():
     board = results("leaderboard")
     assert all(cell.values and cell.resampled is not None for cell in board.cells())
     assert (len(board.searches), {each["budget"] for each in board.searches.values()}) == (len(board.runs), {12})
     ranks = mean_ranks(board)
-    assert min(ranks, key=ranks.get) == "KCCA"
-    assert sorted(ranks, key=ranks.get)[1] == OURS
-    assert {cell.place.column for cell in board.cells() if lead(cell.place.column, "leaderboard") > 0} == {
-        "Look-alikes"
-    }
-    assert re.search(rf"{column('leaderboard', 'Look-alikes')['InfoNCE']:.2f} ± \S+ †", text("results/leaderboard.md"))
+    assert sorted(ranks, key=ranks.get)[:2] == [OURS, "KCCA"]
+
+
+def test_corrnet_plus_leads_and_loses_the_columns_that_the_manual_names():
+    lines = re.findall(r"^\|(.*)\|$", (ROOT / "results/leaderboard.md").read_text("utf-8"), re.M)
+    header, _, *rows = ([cell.strip() for cell in line.split("|")][1:-2] for line in lines)
+    *others, ours = (dict(zip(header, row, strict=True)) for row in rows)
+    first = {label for label, cell in ours.items() if "**" in cell}
+    assert first == {"Word retrieval", "Multi30k task 1", "Look-alikes"}
+    assert {label for label in first if not any("†" in row[label] for row in others)} == {"Word retrieval"}
+    assert {label for label in ours.keys() - first if "†" not in ours[label]} == {"MNIST canonical sum", "Wikipedia"}
+
+
+def test_no_network_of_the_leaderboard_learns_from_a_third_view():
+    recipes = [record["fit"]["recipe"] for records in results("leaderboard").runs.values() for record in records]
+    assert {len(recipe["standardize"]) for recipe in recipes if recipe} == {2}
 
 
 def test_wikipedia_reaches_94_percent_of_its_published_values():

@@ -16,6 +16,8 @@ class Abilities(Configurable):
     n_encoded: ClassVar[int | None] = None
     # Whether it correlates only what its third view leaves unexplained.
     removes_condition: ClassVar[bool] = False
+    # Whether a model of any number of views also gets a benchmark's images, although no score compares those.
+    learns_from_images: ClassVar[bool] = False
     uses_unpaired: ClassVar[bool] = False
     # Without this, `_fit` gets dense arrays.
     accepts_sparse: ClassVar[bool] = False

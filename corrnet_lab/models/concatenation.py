@@ -25,6 +25,7 @@ class Concatenation(MultiViewModel):
 
     positional = ("first", "second")
     n_fit_views = None
+    learns_from_images = True
     n_encoded = 2
     accepts_sparse = True
     deterministic = True

@@ -38,3 +38,8 @@ class FitInput:
     patience: int = PATIENCE
     callbacks: Sequence[Callable[..., Any]] = ()
     seed: int | None = None
+
+    @property
+    def parts(self) -> list[list[Matrix]]:
+        """For each view, its paired rows and any unpaired ones."""
+        return [[rows for rows in pair if rows is not None] for pair in zip(self.views, self.unpaired, strict=True)]

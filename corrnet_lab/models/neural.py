@@ -127,8 +127,7 @@ class NeuralModel(Seeded):
         return 0 if size.stored is not None or size.mapped or is_ready else 4 * size.entries
 
     def _fit(self, data: FitInput) -> None:
-        device = choose_device(self.device)
-        parts = [[rows for rows in pair if rows is not None] for pair in zip(data.views, data.unpaired, strict=True)]
+        device, parts = choose_device(self.device), data.parts
         self.recipe_ = recipe = self._recipe(self._kinds(parts))
         if self._shifts and any(recipe["standardize"]):
             raise CorrNetLabError("A standardised image cannot be shifted. Use shift=False, or standardize='auto'.")

@@ -63,6 +63,10 @@ class Problem:
         rotations = [part * np.sqrt(1 + values) for part in parts]
         return _in_columns(axes, whiteners, rotations, (values / (len(axes) - 1)).clip(max=1))
 
+    def shared(self, reg: float, limit: int) -> Canonical:
+        """What all views share, with none of them a condition: CCA of two, and GCCA of more."""
+        return (self.cca if len(self.spaces) == 2 else self.gcca)(reg, limit)
+
     def pls(self, limit: int) -> Canonical:
         moments, axes = self.measured()
         bases = [of_view.axes for of_view in axes]
@@ -102,9 +106,7 @@ def solve_cca(views: Sequence[Matrix], reg: float, standardize: bool = True, lim
 
 
 def solve_shared(views: Sequence[Matrix], reg: float, standardize: bool, limit: int) -> Canonical:
-    """What all views share, with none of them a condition: CCA of two, and GCCA of more."""
-    problem = Problem(views, standardize)
-    return (problem.cca if len(views) == 2 else problem.gcca)(reg, limit)
+    return Problem(views, standardize).shared(reg, limit)
 
 
 def explained_shares(views: Sequence[Matrix], reg: float) -> list[float]:

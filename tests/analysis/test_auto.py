@@ -7,9 +7,10 @@ from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import normalize
 
 from corrnet_lab import Auto, cross_validate
-from corrnet_lab.analysis.auto.comparing import errors_of, gain_of, simplest
+from corrnet_lab.analysis.auto.comparing import errors_of, simplest
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.numerics.columns import mean_correlations, standardized
+from corrnet_lab.numerics.partners import gain_of
 
 RANDOM = np.random.default_rng(0)
 

@@ -25,6 +25,7 @@ def test_a_fit_on_mapped_files_holds_little_of_them_and_is_the_fit_in_memory(kin
     monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 2**15)
     monkeypatch.setattr(covariance, "MIN_BLOCK_ROWS", 100)
     monkeypatch.setattr(corrnet_plus, "DECODER_ROWS", 500)
+    monkeypatch.setattr("corrnet_lab.models.contrastive.start.MAX_ENTRIES", 2**15)
     monkeypatch.setattr("corrnet_lab.training.layers.CALIBRATION_ROWS", 500)
     monkeypatch.setattr("corrnet_lab.models.kernel.base.MEDIAN_SAMPLE", 100)
     model, mapped = small(kind, epochs=1, batch_size=200), [np.load(path, mmap_mode="r")[1:] for path in files]

@@ -36,7 +36,7 @@ class Keeping(MultiViewModel):
 @pytest.mark.parametrize("model", [each for each in MODELS if each.takes_steps and each.n_fit_views != 3])
 def test_every_model_takes_each_step(model):
     def codes(**steps):
-        return small(model, **steps).fit(IMAGES).transform(IMAGES)[0]
+        return small(model, linear_start=False, **steps).fit(IMAGES).transform(IMAGES)[0]
 
     plain = codes()
     assert np.array_equal(codes(image_height=8, shift=False), plain)

@@ -12,7 +12,7 @@ from samples import paired, small
 from sklearn.metrics import top_k_accuracy_score
 from sklearn.metrics.pairwise import cosine_similarity
 
-from corrnet_lab import CCA, CorrNetLabError, SplitAE
+from corrnet_lab import CCA, GCCA, PCCA, PLS, BridgeCorrNet, CorrNetLabError, CorrNetPlus, SplitAE
 from corrnet_lab.analysis.ranking import retrieve
 from corrnet_lab.data.dataset import Split
 from corrnet_lab.data.multimodal.kinds import Matching, Pairs
@@ -87,6 +87,12 @@ def test_the_weighting_is_chosen_on_validation_pairs_alone():
 def test_a_model_of_one_language_is_refused_before_its_fit():
     with pytest.raises(CorrNetLabError, match="cannot retrieve"):
         CaptionRetrieval().check(small(SplitAE))
+
+
+def test_only_the_models_that_ask_for_the_images_get_them():
+    data = Matching(Split(paired(20, (4, 3, 5))), ["en", "de"], [], [])
+    counts = [len(data.fit_arguments(cls())[0]) for cls in (CCA, CorrNetPlus, PLS, GCCA, BridgeCorrNet, PCCA)]
+    assert counts == [2, 2, 2, 3, 3, 3]
 
 
 def test_a_row_of_differences_has_intervals_in_every_format(cli):

@@ -1,7 +1,6 @@
 """Comparing fits by how well validation rows find their partners, and choosing the simplest that is as good as any."""
 
-from collections.abc import Callable, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,14 +8,13 @@ import numpy as np
 from corrnet_lab.analysis.components import codes_of
 from corrnet_lab.analysis.tuning import searched
 from corrnet_lab.analysis.validation import Fold
-from corrnet_lab.numerics.columns import reciprocal, standardized
+from corrnet_lab.numerics.columns import standardized
+from corrnet_lab.numerics.partners import ROUNDING, gain_of, halvings
 from corrnet_lab.tuning.selection import chosen, winner
 from corrnet_lab.tuning.space import Space
 
 WEIGHTINGS = (1, 0, 2, 4)
 MAX_TRIALS = 12
-# Cosines that are closer than this tie.
-ROUNDING = 1e-7
 
 # For each fold and each view, the held-out rows' codes.
 type Codes = list[list[np.ndarray]]
@@ -35,7 +33,7 @@ class Entry(NamedTuple):
 
 
 def entry_of(settings: dict[str, Any], codes: Codes) -> Entry:
-    return Entry(settings, codes, np.concatenate([_gains(each, _closeness) for each in codes]))
+    return Entry(settings, codes, np.concatenate([halvings(each) for each in codes]))
 
 
 def best_entry(model: Any, space: Space, folds: Sequence[Fold]) -> Entry:
@@ -67,7 +65,7 @@ def as_gaussian(entry: Entry) -> Entry:
 
     A cosine of few components ignores their length. A kernel restores it, and would win on linear data by that alone.
     """
-    likely = entry._replace(gains=np.concatenate([_gains(codes, _likelihood) for codes in entry.codes]))
+    likely = entry._replace(gains=np.concatenate([halvings(codes, _likelihood) for codes in entry.codes]))
     return chosen([entry, likely], lambda each: each.score)
 
 
@@ -81,11 +79,6 @@ def side_by_side(first: Entry, second: Entry) -> Entry:
             for ours, theirs in folds
         ],
     )
-
-
-def gain_of(codes: Sequence[np.ndarray]) -> float:
-    """What gives the rows a mean squared length of 1."""
-    return float(reciprocal(np.sqrt(np.mean([np.square(each).sum(axis=1) for each in codes], keepdims=True))).item())
 
 
 def errors_of(gains: Sequence[np.ndarray], groups: np.ndarray) -> list[float]:
@@ -103,17 +96,6 @@ def simplest(gains: Sequence[np.ndarray], groups: np.ndarray, n_errors: float = 
     )
 
 
-def _gains(codes: list[np.ndarray], compare: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
-    """For each row, how many halvings of the candidates its partner ranks above chance, over all pairs of views."""
-    n_rows, logs = len(codes[0]), []
-    for first, second in combinations(codes, 2):
-        closeness = compare(first, second)
-        true = closeness.diagonal()[:, None]
-        for above in (closeness - true, closeness.T - true):
-            logs.append(np.log2(((above > ROUNDING).sum(axis=1) + (above >= -ROUNDING).sum(axis=1) + 1) / 2))
-    return np.log2(np.arange(1, n_rows + 1)).mean() - np.mean(logs, axis=0)
-
-
 def _likelihood(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The log odds that two rows are partners, if each pair of components is Gaussian and independent of the others."""
     first, second = standardized(first), standardized(second)
@@ -121,10 +103,3 @@ def _likelihood(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     r = np.tanh(np.maximum(np.arctanh(np.clip(np.mean(first * second, axis=0), 0, 0.999)) - 2 / np.sqrt(len(first)), 0))
     slope = r / (1 - r**2)
     return (first * slope) @ second.T - ((first**2 @ (r * slope))[:, None] + second**2 @ (r * slope)) / 2
-
-
-def _closeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    if first.shape[1] == 1:  # a cosine would be only a sign
-        return -np.abs(first * gain_of([first]) - second.T * gain_of([second]))
-    first, second = (each * reciprocal(np.linalg.norm(each, axis=1, keepdims=True)) for each in (first, second))
-    return first @ second.T

@@ -7,7 +7,6 @@ from corrnet_lab import checks
 from corrnet_lab.analysis.adaptation import low_rank_allowed
 from corrnet_lab.analysis.auto.candidates import CANDIDATES
 from corrnet_lab.analysis.auto.choosing import compared, counts_chosen, size_for
-from corrnet_lab.analysis.auto.comparing import gain_of
 from corrnet_lab.analysis.components import TRAINING_ROWS
 from corrnet_lab.analysis.sample import Sample
 from corrnet_lab.checks import AUTO
@@ -19,6 +18,7 @@ from corrnet_lab.models.views import as_list, check_paired
 from corrnet_lab.numerics.blocks import Matrix, dense, limited
 from corrnet_lab.numerics.canonical import with_fixed_signs
 from corrnet_lab.numerics.named import from_encoder
+from corrnet_lab.numerics.partners import gain_of
 from corrnet_lab.numerics.ridge import predicted, ridge_maps
 
 KINDS = ["unfitted", "tied", "linear", "sparse", "kernel", "neural"]

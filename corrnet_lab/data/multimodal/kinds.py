@@ -31,6 +31,11 @@ class Matching(Data):
     test: list[Pairs]
     note: str | None = field(default=None, kw_only=True)
 
+    def fit_arguments(self, model: Any) -> tuple[list[Any], dict[str, Any]]:
+        """Only a model that asks for the images gets them, or the rows of a table would differ in their inputs."""
+        views, options = super().fit_arguments(model)
+        return views if model.n_fit_views or model.learns_from_images else views[:2], options
+
 
 @dataclass(frozen=True)
 class Lexicon(Data):

@@ -25,6 +25,7 @@ class BridgeCorrNet(CorrNet):
 
     cli_name = "bridge_corrnet"
     n_fit_views = None
+    learns_from_images = True
 
     pivot: int = setting(-1, "The index of the bridging view. -1 is the last.", checks.integer(-1))
 

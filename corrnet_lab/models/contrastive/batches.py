@@ -6,13 +6,15 @@ import numpy as np
 from torch import Tensor
 
 from corrnet_lab.models.contrastive.bags import Bags
+from corrnet_lab.models.contrastive.network import Masked
 from corrnet_lab.models.steps.pool import SteppedPool
 
 
 class MaskedPool(SteppedPool):
-    def __init__(self, *arguments: Any, masking: float) -> None:
+    def __init__(self, *arguments: Any, masking: float, keeps_whole: bool = False) -> None:
         super().__init__(*arguments)
         self.masking, self.copies = masking, 2 if None in self.views else 1
+        self.keeps_whole = keeps_whole
         for source in self.views[1:]:
             if self.walk and isinstance(source, Bags):  # walks gather at hubs, which may be the long bags
                 source.expect(self._chances_after_a_walk())
@@ -28,4 +30,7 @@ class MaskedPool(SteppedPool):
         if isinstance(source := self.present[view], Bags):
             return source.masked(index, self.masking, random)
         rows = super()._rows(view, index, moves, random)
-        return rows * self._on_device(random.random(rows.shape, np.float32) >= self.masking) if self.masking else rows
+        if not self.masking:
+            return rows
+        masked = rows * self._on_device(random.random(rows.shape, np.float32) >= self.masking)
+        return Masked(masked, rows) if self.keeps_whole else masked

@@ -14,6 +14,7 @@ from corrnet_lab.models.base import FitInput, MultiViewModel
 from corrnet_lab.models.contrastive.bags import Bags, shared_stems
 from corrnet_lab.models.contrastive.batches import MaskedPool
 from corrnet_lab.models.contrastive.network import MIN_TEMPERATURE, RIDGE, ContrastiveNetwork, UsersEncoder
+from corrnet_lab.models.contrastive.start import Start, can_start, chosen_start, start_bytes, start_maps
 from corrnet_lab.models.encoders import WithEncoders
 from corrnet_lab.models.neural import FULL_BATCH
 from corrnet_lab.models.projection import CanonicalProjection
@@ -34,13 +35,16 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
 
     Each view has an encoder. For each pair of views, a row must pick its partner out of the batch by cosine
     (InfoNCE), so that rows which do not match are pushed apart and units gain nothing by copying each other.
-    docs/corrnet-plus.md has its objective and its sources.
+    On tables, the encoders learn a residual of a ridge CCA. docs/corrnet-plus.md has its objective and its sources.
 
     With no hidden layer, a bag's code is a sum of word vectors. Without `corr_weight` the loss sees only directions,
     and codes have length 1. A number as `weighting` adds a linear CCA of the outputs.
 
     "auto" is Adam, whose rate falls to 0 from 0.01, or from 0.003 with bags of words. It trains for 20 epochs, or for
     enough to give 160 updates: more would learn a few rows by heart.
+
+    Attributes:
+        start_: That CCA's `reg`, `weighting` and `strength`, and the `trust` that multiplies the residual, or None.
     """
 
     cli_name = "corrnet_plus"
@@ -48,6 +52,8 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
     n_fit_views = None
     uses_unpaired = True
     aligns_outputs = True
+
+    start_: Start | None = None
 
     hidden: Sequence[int] = setting((512, 512), "The widths of each encoder's hidden layers.", checks.widths())
     batch_size: int | str = setting(
@@ -77,17 +83,25 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
     bag_size: bool = setting(
         False, "Whether the encoder is told a bag's size, which helps where partners are equally long."
     )
+    linear_start: bool = setting(True, "Whether the encoders of tables learn only a residual of a ridge CCA.")
 
     @property
     def has_word_vectors(self) -> bool:  # type: ignore[override]
         return not (self.hidden or self.bag_size or self._replaces_encoders)
 
-    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
-        widths = zip(kinds, self.n_features_per_view_, strict=True)
-        bags = [
+    def _bags(self, kinds: list[str], widths: Sequence[int]) -> list[bool]:
+        return [
             kind == scaling.BINARY and width >= BAG_COLUMNS and not (self.image_height or self.encoder)
-            for kind, width in widths
+            for kind, width in zip(kinds, widths, strict=True)
         ]
+
+    def _starts(self, kinds: list[str], n_rows: int, widths: Sequence[int]) -> bool:
+        """Images and walks aim at classes, and a CCA of the true pairs would hold on to single items."""
+        are_tables = not (self.image_height or self.walk or self.encoder or any(self._bags(kinds, widths)))
+        return self.linear_start and are_tables and can_start(n_rows, widths)
+
+    def _recipe(self, kinds: list[str]) -> dict[str, Any]:
+        bags = self._bags(kinds, self.n_features_per_view_)
         stems = [entries for entries, _ in self._stems(bags)]
         recipe = super()._recipe(kinds) | self._descent("adam", 0.003 if any(bags) else 0.01)
         return recipe | {
@@ -97,6 +111,7 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
             "stem_entries": list(map(len, stems)),
             "standardize": [kind not in scaling.FILLS_UNIT for kind in kinds],
             "unit_length": not self.corr_weight,
+            "started": bool(self.start_),
         }
 
     def _stems(self, bags: list[bool]) -> list[tuple[torch.Tensor, torch.Tensor]]:
@@ -107,6 +122,17 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
         for encoder, stems in zip(network.encoders, self._stems(self.recipe_["bags"]), strict=True):
             if len(stems[0]):
                 encoder.stem_numbers, encoder.stem_starts = stems
+        if self.start_:
+            self._set_start(network, data.views, self.start_)
+
+    @torch.no_grad()
+    def _set_start(self, network: Any, views: list[Matrix], start: Start) -> None:
+        solution = start_maps(views, start, self.n_components, any(self.recipe_["standardize"]))
+        maps = zip(network.starts, solution.means, solution.weights, self.moments_, strict=True)
+        for layer, mean, weights, moments in maps:  # a layer reads standardised rows
+            layer.weights.copy_(torch.tensor(weights.T * (moments["std"] if moments else 1)))
+            layer.offset.copy_(torch.tensor(((moments["mean"] if moments else 0) - mean) @ weights))
+        network.residual_gains.fill_(start["trust"] ** 2)
 
     def _auto_epochs(self, n_batches: int) -> int:
         return max(20, math.ceil(160 / n_batches))
@@ -125,13 +151,21 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
         columns = sum(size.n_columns for size in sizes)
         decoding = 8 * columns * self.n_components * (len(sizes) + 2)
         decoding -= int(sum(map(self._held, sizes)))  # training's copies have gone by then
-        return max(super()._memory(sizes), decoding)
+        shape = sizes[0].n_rows, [size.n_columns for size in sizes]
+        starting = start_bytes(*shape) if self._starts([size.kind for size in sizes], *shape) else 0
+        return max(super()._memory(sizes), decoding, starting)
 
     def _batch_width(self) -> int:
         return sum(self.n_features_per_view_) - sum(compress(self.n_features_per_view_, self.recipe_["bags"]))
 
     def _fit(self, data: FitInput) -> None:
+        kinds, self.start_ = self._kinds(data.parts), None
+        if self._starts(kinds, data.views[0].shape[0], self.n_features_per_view_):
+            standardize = any(kind not in scaling.FILLS_UNIT for kind in kinds)
+            self.start_ = chosen_start(data.views, self.n_components, standardize)
         super()._fit(data)
+        if self.start_:  # part of the way back to the start, as in WiSE-FT (Wortsman et al. 2022)
+            self.tensors_["residual_gains"] *= self.start_["trust"]
         for fill in compress(self.fill_values_ or [], self.recipe_["bags"]):
             if fill is not None:
                 fill.round(out=fill)  # a word is in a bag or not
@@ -141,7 +175,7 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
         self.decoders_ = [[regression(source, target) for target in views] for source in codes]
 
     def _batches(self, sources: list[RowSource | None], batch_rows: int, *steps: Any) -> Pool:
-        return MaskedPool(sources, batch_rows, *steps, masking=self.masking)
+        return MaskedPool(sources, batch_rows, *steps, masking=self.masking, keeps_whole=bool(self.start_))
 
     def _rows(self, matrix: Matrix, view: int, device: torch.device) -> RowSource:
         return Bags(matrix, device) if self.recipe_["bags"][view] else super()._rows(matrix, view, device)
@@ -168,4 +202,7 @@ class CorrNetPlus(WithEncoders, CanonicalProjection):
 
     def _word_matrix(self, view: int) -> np.ndarray:
         network = self._trained_network()
-        return network.encoders[view].word_vectors(network.stems).cpu().numpy()
+        vectors = network.encoders[view].word_vectors(network.stems)
+        if self.start_:
+            vectors = network.starts[view].weights.T + network.residual_gains * vectors
+        return vectors.cpu().numpy()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations, compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -30,6 +30,13 @@ def contrastive_loss(first: Tensor, second: Tensor, temperature: Tensor | float)
     weights = torch.exp(functional.linear(first, second) - 1 / temperature)
     true = (first * second).sum(1) - 1 / temperature
     return (weights.sum(0).log() + weights.sum(1).log() - 2 * true).mean()
+
+
+class Masked(NamedTuple):
+    """The start reads whole rows, since its whitening would magnify the masking."""
+
+    rows: Tensor
+    whole: Tensor
 
 
 class ViewEncoder(nn.Module):
@@ -79,6 +86,17 @@ class UsersEncoder(nn.Module):
         return self.module(rows)
 
 
+class LinearStart(nn.Module):
+    """A fixed linear map, which a view's encoder only corrects."""
+
+    def __init__(self, width: int, n_components: int) -> None:
+        super().__init__()
+        self.weights, self.offset = nn.Buffer(torch.zeros(n_components, width)), nn.Buffer(torch.zeros(n_components))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return rows @ self.weights.T + self.offset  # `linear` may run in bfloat16, which is too coarse for whitening
+
+
 class ContrastiveNetwork(Network):
     anneals = True
     column_floats, pair_floats = 2, 3
@@ -91,6 +109,10 @@ class ContrastiveNetwork(Network):
             ViewEncoder(width, sizes, entries, is_bag and recipe["bag_size"]) for width, entries, is_bag in views
         )
         self.stems = nn.Parameter(torch.zeros(recipe["n_stems"], sizes[0])) if recipe["n_stems"] else None
+        self.starts: Any = None
+        if recipe.get("started"):  # the recipes of older saved models lack it
+            self.starts = nn.ModuleList(LinearStart(width, sizes[-1]) for width in widths)
+            self.residual_gains = nn.Parameter(torch.ones(sizes[-1]))
         self.temperature = nn.Buffer(torch.tensor(recipe["temperature"]))
         self.corr_weight, self.ridge = nn.Buffer(torch.tensor(recipe["corr_weight"])), nn.Buffer(torch.tensor(RIDGE))
         for encoder in self._bag_encoders():
@@ -120,15 +142,20 @@ class ContrastiveNetwork(Network):
         return in_layers * MLP_WORK + n_weights(self) * UPDATE_WORK / batch_size + batch_size * COSINE_WORK
 
     def encode(self, rows: Tensor, view: int) -> Tensor:
-        outputs = self.encoders[view](rows, self.stems)
+        outputs = self._output(rows, view)
         return functional.normalize(outputs) if self.recipe["unit_length"] else outputs
 
     def pass_through(self, batch: Batch) -> None:
         """The loss would compare every row with every other."""
         self._outputs(batch)
 
+    def _output(self, given: Any, view: int) -> Tensor:
+        rows, whole = given if isinstance(given, Masked) else (given, given)
+        learnt = self.encoders[view](rows, self.stems)
+        return self.starts[view](whole) + self.residual_gains * learnt if self.starts else learnt
+
     def _outputs(self, batch: Batch) -> list[Tensor]:
-        return [self.encoders[view](rows, self.stems) for view, rows in enumerate(batch) if rows is not None]
+        return [self._output(rows, view) for view, rows in enumerate(batch) if rows is not None]
 
     def loss(self, batch: Batch) -> Tensor:
         """An unpaired batch has each of its rows twice, masked differently, and those two are partners."""

@@ -11,6 +11,7 @@ class GCCA(CCA):
     """
 
     n_fit_views = None
+    learns_from_images = True
 
     def _solve(self, problem: Problem, limit: int) -> Canonical:
         return problem.gcca(self.reg, limit)
