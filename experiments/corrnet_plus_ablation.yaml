@@ -1,6 +1,6 @@
 # What each ingredient of CorrNetPlus adds
 title: "CorrNetPlus without each ingredient"
-dataset: MNIST
+dataset: [MNIST, MFeat]
 overrides: [model=corrnet_plus]
 columns:
   MNIST transfer:

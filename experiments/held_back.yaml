@@ -5,7 +5,7 @@ columns:
   Digits left to right: {metric: left_to_right, overrides: [task=transfer, +tuned_as=held_back]}
   Digits right to left: {metric: right_to_left, overrides: [task=transfer, +tuned_as=held_back]}
   Digits R@1: {metric: r1, overrides: [task=retrieval]}
-  Multi30k EN-FR R@1: {metric: r1, overrides: [task=caption_retrieval, dataset=multi30k_fr_bags], only: [CCA, CorrNet, CorrNetPlus]}
+  Multi30k EN-FR R@1: {metric: r1, overrides: [task=caption_retrieval, dataset=multi30k_fr_bags]}
 rows:
   CCA: {overrides: [model=cca]}
   CorrNet: {overrides: [model=corrnet]}

@@ -25,6 +25,7 @@ rows:
 @pytest.fixture(autouse=True)
 def _new_workers():
     """Idle workers would keep an earlier test's working directory."""
+    get_reusable_executor(reuse=True).shutdown(kill_workers=True)
     yield
     get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
