@@ -1,6 +1,7 @@
 """Synthetic paired data, and small instances of every public model."""
 
 import numpy as np
+from sklearn.metrics.pairwise import cosine_similarity
 
 from corrnet_lab import Concatenation, ImagePivoting, SplitAE, TiedCCA
 from corrnet_lab.conformance.failure_kinds import AWKWARD as AWKWARD
@@ -25,3 +26,7 @@ def in_unit_interval(views):
 
 def binary(views):
     return [(view > 0).astype(float) for view in views]
+
+
+def found_first(codes):
+    return np.mean(cosine_similarity(*codes).argmax(axis=1) == np.arange(len(codes[0])))

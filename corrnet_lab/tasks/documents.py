@@ -46,7 +46,9 @@ def embedded(model: Any, data: Bilingual, source: str, target: str, unit_lengths
         if data.smoothing:
             common = documents.pool.frequent(min_count=MIN_SMOOTHED_COUNT)
             wider, bags = _tf_idfs(documents, common.words), common.bags()
-            yield from ([part @ smoothed(parts[0] @ matrix, bags) for part in wider] for matrix in matrices)
+            for matrix in matrices:
+                smooth = smoothed(parts[0] @ matrix, bags)
+                yield [part @ smooth for part in wider]
 
     return [Features(ours[0], ours[1], theirs[1]) for ours, theirs in zip(sums(source), sums(target), strict=True)]
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import assert_same, paired, small
+from samples import assert_same, found_first, paired, small
 from scipy import ndimage, sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import cosine_similarity
@@ -25,10 +25,6 @@ from corrnet_lab.training.lookups import bag_sums
 from corrnet_lab.training.step import Step
 
 CPU = torch.device("cpu")
-
-
-def found_first(codes):
-    return np.mean(cosine_similarity(*codes).argmax(axis=1) == np.arange(len(codes[0])))
 
 
 @given(st.integers(0, 1000), st.sampled_from([0.025, 0.2, 5]))

@@ -2,16 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from samples import assert_same, paired, small
-from sklearn.metrics.pairwise import cosine_similarity
+from samples import assert_same, found_first, paired, small
 from sklearn.preprocessing import normalize
 
 from corrnet_lab import CCA, GCCA, CorrNetPlus
 from corrnet_lab.models.contrastive.start import can_start
-
-
-def found_first(codes):
-    return np.mean(cosine_similarity(*codes).argmax(axis=1) == np.arange(len(codes[0])))
 
 
 @pytest.mark.parametrize(("linear", "widths"), [(CCA, (8, 6)), (CCA, (300, 6)), (GCCA, (8, 6, 7))])
