@@ -158,9 +158,29 @@ def principal_axes(matrix: np.ndarray, tolerance: float = RANK_TOLERANCE) -> tup
     return values[first:], axes[:, first:]
 
 
-def whitener(covariance: np.ndarray, ridge: float) -> np.ndarray:
-    variances, axes = principal_axes(covariance)
+def whitener(covariance: np.ndarray, ridge: float = 0, tolerance: float = RANK_TOLERANCE) -> np.ndarray:
+    """Some W with W' (covariance + ridge I) W = I, without the null directions.
+
+    Where there are none, a Cholesky factor gives one in a tenth of the time of the eigenvectors.
+    """
+    if len(covariance) > NUMPY_SIZE and _has_full_rank(covariance, tolerance):
+        return linalg.lapack.dtrtri(_cholesky(covariance, ridge)[0], overwrite_c=True)[0]
+    variances, axes = principal_axes(covariance, tolerance)
     return axes / np.sqrt(variances + ridge)
+
+
+def _has_full_rank(covariance: np.ndarray, tolerance: float) -> bool:
+    """True only if every eigenvalue exceeds this share of the largest, which neither norm falls short of."""
+    largest = float(min(np.linalg.norm(covariance, 1), np.linalg.norm(covariance)))
+    return _cholesky(covariance, -tolerance * largest)[1]
+
+
+def _cholesky(matrix: np.ndarray, shift: float) -> tuple[np.ndarray, bool]:
+    """The upper factor of matrix + shift I, and whether it has one."""
+    shifted = matrix.copy()
+    shifted.flat[:: len(matrix) + 1] += shift
+    factor, failure = linalg.lapack.dpotrf(shifted.T, overwrite_a=True)
+    return factor, not failure
 
 
 def strongest_pairs(whitened: np.ndarray, limit: int | None) -> tuple[list[np.ndarray], np.ndarray]:

@@ -11,12 +11,31 @@ from sklearn.metrics.pairwise import additive_chi2_kernel, chi2_kernel, rbf_kern
 from sklearn.preprocessing import KernelCenterer
 
 from corrnet_lab import CCA, FKCCA, KCCA, NKCCA, CorrNetLabError, load
+from corrnet_lab.numerics import canonical
 
 TRAIN, NEW = ([view[part] for view in paired(110)] for part in (slice(80), slice(80, None)))
 
 
 def without_signs(codes):
     return [code * np.sign(codes[0][0]) for code in codes]
+
+
+@pytest.mark.parametrize("smallest, rank", [(1e-3, 30), (1e-9, 30), (9e-11, 29), (0, 29)])
+@pytest.mark.parametrize("ridge", [0, 0.1])
+def test_a_large_whitener_leaves_out_just_the_null_directions(smallest, rank, ridge, monkeypatch):
+    monkeypatch.setattr(canonical, "NUMPY_SIZE", 0)
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(30, 30)))[0]
+    covariance = axes * np.r_[np.geomspace(1, 0.01, 29), smallest] @ axes.T
+    white = canonical.whitener(covariance, ridge)
+    np.testing.assert_allclose(white.T @ (covariance + ridge * np.eye(30)) @ white, np.eye(rank), atol=1e-6)
+
+
+@pytest.mark.parametrize("model", [NKCCA(3, n_landmarks=40, random_state=0), FKCCA(3, n_features=40, random_state=0)])
+def test_cholesky_factors_give_the_codes_that_eigenvectors_do(model, monkeypatch):
+    expected = model.fit(TRAIN).transform(NEW)
+    monkeypatch.setattr(canonical, "NUMPY_SIZE", 0)
+    monkeypatch.delattr(canonical, "principal_axes")
+    assert_same(model.fit(TRAIN).transform(NEW), expected, 1e-7)
 
 
 @given(st.sampled_from([0.02, 0.1, 0.5]), st.sampled_from([1e-4, 1e-2]))

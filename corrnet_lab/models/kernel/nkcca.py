@@ -6,7 +6,7 @@ from corrnet_lab.models.base import Seeded
 from corrnet_lab.models.kernel.base import MAX_SIZE, LandmarkKernelModel, scaled_bytes
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.canonical import Canonical, principal_axes, solving_bytes
+from corrnet_lab.numerics.canonical import Canonical, solving_bytes, whitener
 from corrnet_lab.numerics.covariance import covariances
 
 # The covariance is taken before the change of basis, which halves the work but magnifies rounding.
@@ -33,6 +33,5 @@ class NKCCA(Seeded, LandmarkKernelModel):
     def _solve(self, views: list[Matrix], limit: int) -> Canonical:
         chosen = np.random.default_rng(self.random_state).permutation(views[0].shape[0])[: self.n_landmarks]
         self._keep_landmarks([matrix[chosen] for matrix in views])
-        spans = (principal_axes(self._landmark_kernel(view), LANDMARK_TOLERANCE) for view in (0, 1))
-        bases = [axes / np.sqrt(values) for values, axes in spans]
+        bases = [whitener(self._landmark_kernel(view), tolerance=LANDMARK_TOLERANCE) for view in (0, 1)]
         return self._solve_in_features(covariances(views, self._features), limit, bases)
