@@ -101,6 +101,9 @@ class MLP(nn.Module):
             nn.init.uniform_(matrix, -bound, bound, generator)
 
     def forward(self, rows: Tensor) -> Tensor:
-        for depth, (matrix, norm) in enumerate(zip(self.matrices, self.norms, strict=True)):
-            rows = norm(functional.linear(self.activation(rows) if depth else rows, matrix))
+        return self.norms[-1](functional.linear(self.last_input(rows), self.matrices[-1]))
+
+    def last_input(self, rows: Tensor) -> Tensor:
+        for matrix, norm in list(zip(self.matrices, self.norms, strict=True))[:-1]:
+            rows = self.activation(norm(functional.linear(rows, matrix)))
         return rows

@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 # Inputs are scaled to about 1, so no useful weight comes near this. Sigmoid units can run away
 # like that and keep the loss finite.
 RUNAWAY_WEIGHT = 1e3
+# Starting the compiler costs more than a further graph, so the pools with this share of the steps repay it together.
+LARGE_POOL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,10 @@ def train(
             elif stage:
                 network.inherit(stages[stage - 1])
             step.compilable &= not network.foreign or can_be_replayed(network, pools[0].first_batch())
-            chosen = [_fastest_update(step, pool, schedule, precision) for pool in pools]
+            chosen = [
+                _compiled(step, pool, precision) if _wants_compiling(step, pool, pools, schedule) else step
+                for pool in pools
+            ]
             updates = [_replayed(update, step, pool) for update, pool in zip(chosen, pools, strict=True)]
             while (done := len(of_stage(history, stage))) < schedule.epochs and not watch.stops(history, stage):
                 history.append({"stage": stage, "loss": _epoch(step, updates, pools, schedule, len(history), done)})
@@ -131,13 +136,16 @@ def _precision(schedule: Schedule, device: torch.device) -> str:
     return "bfloat16" if schedule.precision == AUTO and has_fast_bfloat16(device) else "float32"
 
 
-def _fastest_update(step: Step, pool: Pool, schedule: Schedule, precision: str) -> Update:
-    wanted = schedule.compile
-    if wanted == AUTO:
-        work = step.network.work_per_row(pool.batch_size)
-        wanted = compiling_pays(schedule.epochs * pool.n_batches, pool.batch_size, work)
-    if not (wanted and step.compilable):
-        return step
+def _wants_compiling(step: Step, pool: Pool, pools: Sequence[Pool], schedule: Schedule) -> bool:
+    if schedule.compile != AUTO:
+        return bool(schedule.compile) and step.compilable
+    total = sum(each.n_batches for each in pools)
+    n_batches = total if pool.n_batches >= LARGE_POOL_SHARE * total else pool.n_batches
+    work = step.network.work_per_row(pool.batch_size)
+    return step.compilable and compiling_pays(schedule.epochs * n_batches, pool.batch_size, work)
+
+
+def _compiled(step: Step, pool: Pool, precision: str) -> Update:
     log.info("Compiling the training step, or loading it from the cache.")
     try:
         return compile_step(step, pool.first_batch(), getattr(torch, precision))

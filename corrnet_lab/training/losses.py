@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 from torch.overrides import wrap_torch_function
 
 # Keeps the gradient finite for a unit that is constant over the batch.
@@ -32,6 +33,33 @@ def reconstruction_error(outputs: Tensor, target: Tensor, sigmoid: bool, cross_e
         return _CrossEntropy.apply(outputs, target) / len(target)
     difference = (torch.sigmoid(outputs) if sigmoid else outputs) - target
     return difference.square().sum() / (2 * len(target))
+
+
+def linear_squared_error(inputs: Tensor, matrix: Tensor, bias: Tensor, target: Tensor) -> Tensor:
+    """The sum of (linear(inputs, matrix, bias) - target)^2, multiplied out so that the outputs are never formed.
+
+    The target then meets only a linear layer, which can skip its zeros. It suits an error that is not tiny beside it.
+    """
+    inputs, matrix = functional.pad(inputs, (0, 1), value=1.0), torch.cat([matrix, bias[:, None]], dim=1)
+    outputs_squared = (_Gram.apply(inputs) * _Gram.apply(matrix)).sum()
+    return (
+        outputs_squared
+        - 2 * (inputs * functional.linear(target, matrix.T)).sum()
+        + torch.linalg.vector_norm(target) ** 2
+    )
+
+
+class _Gram(torch.autograd.Function):
+    """M'M, with one product for its gradient where autograd takes two."""
+
+    @staticmethod
+    def forward(context: Any, matrix: Tensor) -> Tensor:
+        context.save_for_backward(matrix)
+        return matrix.T @ matrix
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> Tensor:
+        return context.saved_tensors[0] @ (gradient + gradient.T)
 
 
 @wrap_torch_function(lambda values: [values])

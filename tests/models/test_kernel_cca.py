@@ -20,7 +20,7 @@ def without_signs(codes):
     return [code * np.sign(codes[0][0]) for code in codes]
 
 
-@pytest.mark.parametrize("smallest, rank", [(1e-3, 30), (1e-9, 30), (9e-11, 29), (0, 29)])
+@pytest.mark.parametrize(("smallest", "rank"), [(1e-3, 30), (1e-9, 30), (9e-11, 29), (0, 29)])
 @pytest.mark.parametrize("ridge", [0, 0.1])
 def test_a_large_whitener_leaves_out_just_the_null_directions(smallest, rank, ridge, monkeypatch):
     monkeypatch.setattr(canonical, "NUMPY_SIZE", 0)

@@ -12,7 +12,7 @@ from reference import corrnet_loss, float64_weights
 from samples import NEURAL, assert_same, binary, in_unit_interval, paired, small
 
 from corrnet_lab import DCCA, CorrNet
-from corrnet_lab.training import series
+from corrnet_lab.training import loop, series
 from corrnet_lab.training.compiler import compile_step, compiling_pays
 from corrnet_lab.training.step import Step
 
@@ -107,6 +107,15 @@ np.testing.assert_equal([fallen_back.tensors_, fallen_back.recipe_], [plain.tens
 def test_only_long_fits_compile():
     assert compiling_pays(n_steps=25_000, batch_size=100, n_weights=40_000)  # MNIST
     assert not compiling_pays(n_steps=1000, batch_size=100, n_weights=3300)  # the bundled digits
+
+
+def test_paired_and_unpaired_rows_repay_the_compiler_together(monkeypatch):
+    compiled = []
+    monkeypatch.setattr(loop, "compiling_pays", lambda n_steps, *_: n_steps > 15)
+    monkeypatch.setattr(loop, "compile_step", lambda step, batch, _: compiled.append(batch) or step)
+    first, second = paired(100)
+    CorrNet(2, epochs=1, batch_size=10, device="cpu").fit([first, second], unpaired=[first, second[:10]])
+    assert [[rows is not None for rows in batch] for batch in compiled] == [[True, True], [True, False]]
 
 
 def test_a_short_fit_of_wide_layers_does_not_compile():

@@ -9,6 +9,7 @@ from scipy import sparse
 from torch.nn import functional
 
 from corrnet_lab import CorrAE, CorrNet, InfoNCE
+from corrnet_lab.training.losses import linear_squared_error
 from corrnet_lab.training.thin import MIN_UNITS, skipping_zeros
 
 
@@ -26,7 +27,21 @@ def test_the_product_and_its_gradients_are_the_dense_ones(n_rows, n_columns, sha
     torch.testing.assert_close(*(torch.autograd.grad(each, weights, upstream) for each in (found, expected)))
 
 
-@pytest.mark.parametrize("model", [InfoNCE(4, hidden=[100]), CorrAE(4, hidden=[100]), CorrNet(100)], ids=repr)
+@given(st.integers(1, 9), st.integers(1, 6), st.integers(1, 12))
+def test_the_multiplied_out_error_and_its_gradients_are_the_plain_ones(n_rows, n_units, n_columns):
+    generator = torch.Generator().manual_seed(0)
+    shapes = [(n_rows, n_units), (n_columns, n_units), (n_columns,), (n_rows, n_columns)]
+    *layer, target = (torch.randn(shape, generator=generator, dtype=torch.float64).requires_grad_() for shape in shapes)
+    errors = (
+        linear_squared_error(*layer, target),
+        functional.mse_loss(functional.linear(*layer), target, reduction="sum"),
+    )
+    torch.testing.assert_close(*([error, *torch.autograd.grad(error, layer)] for error in errors))
+
+
+@pytest.mark.parametrize(
+    "model", [InfoNCE(4, hidden=[100]), CorrAE(4, hidden=[100]), CorrAE(4, hidden=[20]), CorrNet(100)], ids=repr
+)
 def test_a_thin_view_gives_the_fit_of_its_dense_form(model):
     bags = sparse.random_array((60, 1000), density=0.02, format="csr", rng=0).ceil()
     other = np.random.default_rng(0).random((60, 5))

@@ -17,7 +17,7 @@ from corrnet_lab.models.deep_cca.towers import TowerModel, Towers
 from corrnet_lab.models.views import as_list, is_table
 from corrnet_lab.numerics.blocks import map_rows
 from corrnet_lab.training.layers import MLP, Bias, Centre
-from corrnet_lab.training.losses import correlation_sum, distance_ratio
+from corrnet_lab.training.losses import correlation_sum, distance_ratio, linear_squared_error
 
 
 class _Decoding(Towers):
@@ -32,8 +32,14 @@ class _Decoding(Towers):
         self.reconstruction_weight = nn.Buffer(torch.tensor(recipe["reconstruction_weight"]))
 
     def error(self, codes: list[Tensor], batch: Any) -> Tensor:
-        first, second = ((self.decoders[view](codes[view]) - batch[view]).square().sum() for view in (0, 1))
+        first, second = (self._view_error(codes[view], batch[view], view) for view in (0, 1))
         return self.reconstruction_weight * (first + second) / len(batch[0])
+
+    def _view_error(self, codes: Tensor, target: Tensor, view: int) -> Tensor:
+        decoder = self.decoders[view]
+        if any(self.thin[view : view + 1]) and (matrix := decoder.matrices[-1]).shape[1] <= len(target):
+            return linear_squared_error(decoder.last_input(codes), matrix, decoder.norms[-1].bias, target)
+        return (decoder(codes) - target).square().sum()
 
 
 class _SplitTowers(_Decoding):
