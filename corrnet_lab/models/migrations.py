@@ -27,7 +27,12 @@ def _to_version_3(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _to_version_4(content: dict[str, Any]) -> dict[str, Any]:
-    """Every fit gained decoders, which only CorrNetPlus had. An older one cannot supply them."""
+    """Every fit gained decoders, which only CorrNetPlus had. An older one cannot supply them.
+
+    CorrNetPlus gained a linear start, which a refit of an older one must go without.
+    """
+    if content.get("model") == "CorrNetPlus" or "bags" in content["state"].get("recipe_", {}):
+        content["params"]["linear_start"] = False
     return content | {"state": dict.fromkeys(["decoders_"] if content["state"] else []) | content["state"]}
 
 

@@ -58,6 +58,12 @@ def test_a_version_1_corrnet_plus_of_bags_keeps_its_codes_and_says_what_it_was_t
         assert_same(opened.transform([expected["x"], expected["y"]]), [expected["code_x"], expected["code_y"]], 1e-5)
 
 
+@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+def test_an_older_corrnet_plus_is_refitted_without_the_linear_start(version):
+    model = load(FIXTURES / version / "CorrNetPlus.safetensors")
+    assert (model.linear_start, model.fit(paired()).start_) == (False, None)
+
+
 def test_a_version_1_model_is_migrated_inside_another(tmp_path):
     part, expected = (FIXTURES / "v1" / f"CorrNetPlus{end}.safetensors" for end in ("", ".outputs"))
     content = read_archive(FIXTURES / "v1" / "Concatenation.safetensors", "model", 1)
