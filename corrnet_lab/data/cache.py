@@ -1,4 +1,4 @@
-"""Keeping tokenised text, so that a corpus is read only once."""
+"""Keeping what is slow to make from a dataset's files, such as tokenised text."""
 
 import hashlib
 import json
@@ -23,4 +23,4 @@ def cached(reader: object, identity: Any, make: Callable[[], dict[str, Any]]) ->
     try:
         return read_archive(path, *FORMAT)
     except CorrNetLabError as error:
-        raise CorrNetLabError(f"{error} Delete it to read the text again.") from error
+        raise CorrNetLabError(f"{error} Delete it to have it made again.") from error

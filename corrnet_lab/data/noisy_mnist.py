@@ -1,5 +1,8 @@
+import hashlib
+
 import numpy as np
 
+from corrnet_lab.data.cache import cached
 from corrnet_lab.data.dataset import Split, Splits
 from corrnet_lab.data.mnist import MNIST
 
@@ -21,19 +24,22 @@ class NoisyMNIST(MNIST):
 
 def noisy_pairs(images: np.ndarray, labels: np.ndarray, seed: int) -> Split:
     """`images` are bytes."""
-    from PIL import Image
-
     # Unlike Generator, RandomState gives the same draws in every NumPy release.
     random, partners = np.random.RandomState(seed), np.arange(len(labels))
     for label in np.unique(labels):
         partners[labels == label] = random.permutation(partners[labels == label])
     angles = random.uniform(-MAX_DEGREES, MAX_DEGREES, len(labels))
-    turned = [
-        np.asarray(Image.fromarray(image).rotate(angle, Image.Resampling.BICUBIC))
-        for image, angle in zip(images, angles, strict=True)
-    ]
+    identity = [hashlib.sha256(each.tobytes()).hexdigest() for each in (images, angles)]
+    turned = cached(NoisyMNIST(), identity, lambda: {"images": _turned(images, angles)})["images"]
     first, second = (
         np.divide(each, 255, dtype=np.float32).reshape(len(labels), -1) for each in (turned, images[partners])
     )
     second += random.random_sample(second.shape)
     return Split([first, second.clip(max=1, out=second)], labels)
+
+
+def _turned(images: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    from PIL import Image
+
+    pairs = zip(map(Image.fromarray, images), angles, strict=True)
+    return np.stack([np.asarray(image.rotate(angle, Image.Resampling.BICUBIC)) for image, angle in pairs])
