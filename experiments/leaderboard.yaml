@@ -15,6 +15,10 @@ columns:
   mfeat: {metric: r1, overrides: [task=retrieval, "dataset=mfeat_{x}"], mean_over: [fou_kar, fou_zer, fac_zer]}
   Multi30k task 1: {metric: r1, overrides: [task=caption_retrieval]}
   Word retrieval: {metric: r1, overrides: [task=word_retrieval]}
+  Documents:
+    metric: balanced_accuracy
+    overrides: [task=cldc, dataset=wikinews_monolingual, "direction={x}"]
+    mean_over: [en_de, de_en, en_fr, fr_en, en_es, es_en]
   Look-alikes: {metric: look_alike_f1, overrides: [task=transliteration]}
   Bigrams: {metric: average, overrides: [task=bigram_similarity]}
   SimLex: {metric: all, overrides: [task=simlex]}
@@ -31,4 +35,5 @@ notes:
   - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, dimensions and steps; conf/benchmarks.yml lists them.
   - Scores are in percent, except for Wikipedia's mean average precision. The columns from Multi30k on have stand-in data or word vectors. SimLex takes the settings that word retrieval chose.
   - On MNIST, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and none a convolutional encoder.
+  - On documents, each of six directions has its own search, on the source language's labels. All rows read the 4,000 commonest words, without stems, and may smooth their word vectors over the monolingual documents.
   - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search.

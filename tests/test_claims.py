@@ -71,10 +71,10 @@ def test_no_interval_shows_a_gain_from_images():
 
 
 def test_corrnet_plus_leads_and_trails_where_the_readme_says():
-    assert min(map(lead, ["Multi30k task 2 R@1", "Documents +"])) > 1
-    for page in ("README.md", "docs/corrnet-plus.md"):
-        assert f"is only {lead('Documents'):.1f} points ahead" in text(page)
-    assert f"It leads CorrNet by {lead('Documents +'):.1f} points" in text("docs/corrnet-plus.md")
+    assert lead("Multi30k task 2 R@1") > 1
+    documents = column("leaderboard", "Documents")
+    assert sorted(documents, key=documents.get)[-2:] == [OURS, "CCA"]
+    assert f"loses to CCA by {-lead('Documents', 'leaderboard'):.1f} points" in text("docs/corrnet-plus.md")
     assert OURS not in map(results("dpcca_retrieval").model, results("dpcca_retrieval").experiment.rows)
 
 
@@ -93,7 +93,8 @@ def test_corrnet_plus_leads_and_loses_the_columns_that_the_manual_names():
     first = {label for label, cell in ours.items() if "**" in cell}
     assert first == {"Word retrieval", "Multi30k task 1", "Look-alikes"}
     assert {label for label in first if not any("†" in row[label] for row in others)} == {"Word retrieval"}
-    assert {label for label in ours.keys() - first if "†" not in ours[label]} == {"MNIST canonical sum", "Wikipedia"}
+    lost = {label for label in ours.keys() - first if "†" not in ours[label]}
+    assert lost == {"MNIST canonical sum", "Wikipedia", "Documents"}
 
 
 def test_no_network_of_the_leaderboard_learns_from_a_third_view():
