@@ -58,9 +58,10 @@ def test_without_fast_bfloat16_a_compiled_fit_is_the_plain_fit(monkeypatch):
 
 @needs_compiler
 @pytest.mark.parametrize("kind", [kind for kind in NEURAL if kind is not CorrNet])
-@pytest.mark.usefixtures("third_view")
 def test_every_other_model_compiles_to_its_plain_fit(kind):
-    fast, plain = (small(kind, compile=on, precision="float32").fit(UNIT) for on in (True, False))
+    # With a third view of one column, rounding alone flips a ReLU in DPCCA, compiled or not.
+    views = [*UNIT, UNIT[0][:, :6] * UNIT[1][:, :6]] if small(kind).takes_third else UNIT
+    fast, plain = (small(kind, compile=on, precision="float32").fit(views) for on in (True, False))
     assert fast.recipe_["compiled"]
     assert_same(fast.transform(UNIT), plain.transform(UNIT), 1e-3)
 
