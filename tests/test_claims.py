@@ -106,6 +106,12 @@ def test_wikipedia_reaches_94_percent_of_its_published_values():
     assert [cell.mean >= 0.94 * cell.place.paper for cell in results("wikipedia").cells()] == [True] * 4
 
 
+def test_nkcca_meets_its_published_error_on_noisy_mnist_and_fkccas_miss_is_quoted():
+    gaps = {cell.place.row: cell.mean - cell.place.paper for cell in results("noisy_mnist").cells() if cell.place.paper}
+    assert gaps["NKCCA"] <= 0.5 < gaps["FKCCA"]
+    assert f"its error is {gaps['FKCCA']:.1f} higher" in text("docs/leaderboard.md")
+
+
 def test_most_of_the_mnist_lead_comes_from_the_walk():
     ours = column("corrnet_plus_ablation", "MNIST transfer")
     kernel = fmean(column("table3", label)["KCCA"] for label in ("Left to Right", "Right to Left"))

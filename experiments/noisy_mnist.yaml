@@ -1,0 +1,18 @@
+# Classifying and clustering noisy MNIST from one view, against its published errors
+title: "Noisy MNIST: linear and kernel CCA"
+dataset: NoisyMNIST
+tune: 12
+fixed: [dataset]
+overrides: [task=classification]
+tolerance: 0.5
+columns:
+  SVM error: svm_error
+  Clustering accuracy: clustering_accuracy
+rows:
+  CCA: {overrides: [model=cca]}
+  FKCCA: {overrides: [model=fkcca], paper: [5.9]}
+  NKCCA: {overrides: [model=nkcca], paper: [5.2]}
+notes:
+  - In percent, from the first view's embeddings, with 50,000 training pairs. The published errors are from Michaeli, Wang and Livescu (2016), who do not say how many labels their SVM had at this size. Ours has all.
+  - Settings are chosen for the SVM's error, with 10, 20 or 30 dimensions. The kernel models have rank 5,000, as published.
+  - The paper also has errors for NCCA and DCCA. Those two have not been measured here, nor has any other network.
