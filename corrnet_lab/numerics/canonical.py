@@ -161,7 +161,7 @@ def principal_axes(matrix: np.ndarray, tolerance: float = RANK_TOLERANCE) -> tup
 def whitener(covariance: np.ndarray, ridge: float = 0, tolerance: float = RANK_TOLERANCE) -> np.ndarray:
     """Some W with W' (covariance + ridge I) W = I, without the null directions.
 
-    Where there are none, a Cholesky factor gives one in a tenth of the time of the eigenvectors.
+    Where there are none, a Cholesky factor gives one sooner than the eigenvectors do.
     """
     if len(covariance) > NUMPY_SIZE and _has_full_rank(covariance, tolerance):
         return linalg.lapack.dtrtri(_cholesky(covariance, ridge)[0], overwrite_c=True)[0]
