@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 from scipy import sparse
 from sklearn.decomposition import PCA
@@ -14,11 +12,12 @@ from corrnet_lab.models.projection import SolvedModel, component_limit
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.canonical import MAX_ENTRIES, RANK_TOLERANCE, Canonical, with_fixed_signs
+from corrnet_lab.numerics.truncated import truncated_svd
 
 BALANCING_ROUNDS = 15
 DIRECT_SVD_ROWS = 300
-# About how many products ARPACK gets to reach full precision, and then the root of the error that will do.
-EXACT_PRODUCTS, ROUGH_TOLERANCE = 5000, 0.03
+# About how many products ARPACK gets to reach full precision, and then the error that will do.
+EXACT_PRODUCTS, ROUGH_TOLERANCE = 5000, 9e-4
 
 
 class NCCA(SolvedModel):
@@ -112,12 +111,10 @@ def _triplets(first: sparse.csr_array, second: sparse.csr_array, limit: int) -> 
             matvec=lambda vector: first @ (second.T @ vector) - vector.mean(),
             rmatvec=lambda vector: second @ (first.T @ vector) - vector.mean(),
         )
-        # The start only sets ARPACK off; the result does not depend on it.
-        solve = partial(sparse.linalg.svds, operator, limit, v0=np.random.default_rng(0).normal(size=n_rows))
         try:
-            left, values, right = solve(maxiter=max(10, EXACT_PRODUCTS // max(limit, 10)))
+            left, values, right = truncated_svd(operator, limit, maxiter=max(10, EXACT_PRODUCTS // max(limit, 10)))
         except sparse.linalg.ArpackNoConvergence:
             # Narrow weights leave many values all but tied at 1. Any of their vectors will do, and sorting them stalls.
-            left, values, right = solve(tol=ROUGH_TOLERANCE)
+            left, values, right = truncated_svd(operator, limit, tol=ROUGH_TOLERANCE)
     kept = np.argsort(-values)[: min(limit, np.count_nonzero(values**2 > RANK_TOLERANCE))]
     return left[:, kept], values[kept], right[kept].T

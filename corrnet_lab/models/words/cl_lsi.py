@@ -10,6 +10,7 @@ from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.sizes import Size
 from corrnet_lab.models.words.base import WordModel
 from corrnet_lab.numerics.canonical import RANK_TOLERANCE
+from corrnet_lab.numerics.truncated import truncated_svd
 
 
 class CLLSI(WordModel):
@@ -41,11 +42,8 @@ class CLLSI(WordModel):
                 f"n_components={self.n_components} must be below both the {bags.shape[0]} bags and their "
                 f"{bags.shape[1]} words."
             )
-        # The start only sets ARPACK off; the result does not depend on it.
-        start = np.random.default_rng(0).normal(size=min(bags.shape))
-        _, values, axes = sparse.linalg.svds(bags, self.n_components, v0=start, return_singular_vectors="vh")
-        order = np.argsort(-values)
-        values, (_, axes) = values[order], svd_flip(None, axes[order], u_based_decision=False)
+        _, values, axes = truncated_svd(bags, self.n_components)
+        _, axes = svd_flip(None, axes, u_based_decision=False)
         vectors = axes.T * np.where(values**2 > RANK_TOLERANCE * values[0] ** 2, values**self.power, 0)
         self.vectors_ = np.split(vectors.astype(np.float32, order="C"), [len(idfs[0])])
 
