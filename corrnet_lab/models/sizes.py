@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from corrnet_lab.models import scaling
-from corrnet_lab.numerics.blocks import block_rows, is_mapped, limited
-from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE
+from corrnet_lab.numerics.blocks import MAX_SPARSE_SHARE, block_rows, is_mapped, limited
 from corrnet_lab.text.corpus import Corpus
 
 # Narrower rows are quicker as dense blocks, however few their entries.

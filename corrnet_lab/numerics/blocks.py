@@ -13,6 +13,7 @@ type Matrix = np.ndarray | sparse.csr_array
 BLOCK_ENTRIES = 2**20
 # Each block reads all of a model's weights, so very wide rows still come so many at a time, in so many blocks' room.
 WIDE_ROWS, WIDE_BLOCKS = 32, 16
+MAX_SPARSE_SHARE, MAX_FILLED_SHARE = 0.03, 0.99
 
 
 def block_rows(n_columns: int) -> int:
@@ -32,6 +33,13 @@ def limited(rows: np.ndarray, most: int) -> np.ndarray:
 
 def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def suits_sparse_products(view: Matrix) -> bool:
+    """Whether a sparse product is faster, and loses nothing: a column with enough zeros has no large offset."""
+    if isinstance(view, np.ndarray) or view.nnz > MAX_SPARSE_SHARE * view.shape[0] * view.shape[1]:
+        return False
+    return np.bincount(view.indices, minlength=1).max() <= MAX_FILLED_SHARE * view.shape[0]
 
 
 def is_mapped(array: np.ndarray) -> bool:
@@ -59,14 +67,17 @@ def first_entry(matrix: Matrix, test: Callable[[np.ndarray], np.ndarray]) -> tup
     return None
 
 
-def map_rows(function: Callable[..., np.ndarray], *matrices: Matrix, width: int = 0) -> np.ndarray:
-    """`function(*matrices)`, for a function of dense rows that treats each row alone.
+def map_rows(
+    function: Callable[..., np.ndarray], *matrices: Matrix, width: int = 0, densify: bool = True
+) -> np.ndarray:
+    """`function(*matrices)`, for a function that treats each row alone.
 
-    `width` is that of the widest array that the function makes, where it exceeds its input's.
+    `width` is that of the widest array that the function makes, where it exceeds its input's. Unless `densify`,
+    sparse rows reach it as they are, and only `width` counts.
     """
     n_rows, result = matrices[0].shape[0], None
-    for rows in row_blocks(n_rows, max(width, sum(matrix.shape[1] for matrix in matrices))):
-        block = function(*(dense(matrix[rows]) for matrix in matrices))
+    for rows in row_blocks(n_rows, max(width, densify * sum(matrix.shape[1] for matrix in matrices))):
+        block = function(*(dense(matrix[rows]) if densify else matrix[rows] for matrix in matrices))
         if result is None:
             job = f"A dense result of {n_rows:,} x {block[0].size:,}"
             memory.require(n_rows * block[0].nbytes, job, "Give fewer rows at a time, or fewer columns.")

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
+from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks, suits_sparse_products
 
 # Blocks are tall enough that the product, not adding it to the total, takes the time.
 MIN_BLOCK_ROWS = 4096
-MAX_SPARSE_SHARE, MAX_FILLED_SHARE = 0.03, 0.99
 
 type Features = Callable[[Matrix, int], np.ndarray]
 
@@ -33,7 +32,7 @@ class Covariances(NamedTuple):
 
 def covariances(views: Sequence[Matrix], features: Features | None = None) -> Covariances:
     """Of the views' columns, or of `features(rows, view)`, which then never exist for all rows at once."""
-    if features is None and all(map(_is_thin, views)):
+    if features is None and all(map(suits_sparse_products, views)):
         joint = sparse.hstack(views, "csr", np.float64)
         origins = [np.zeros(view.shape[1]) for view in views]
         total, scatter = joint.sum(axis=0), (joint.T @ joint).toarray()
@@ -50,13 +49,6 @@ def covariances(views: Sequence[Matrix], features: Features | None = None) -> Co
 def covariance_bytes(n_rows: int, width: int) -> int:
     """The most that `covariances` holds for this many columns or features in all."""
     return 8 * width * (2 * width + min(n_rows, MIN_BLOCK_ROWS))
-
-
-def _is_thin(view: Matrix) -> bool:
-    """Whether a sparse product is faster, and loses nothing: a column with enough zeros has no large offset."""
-    if isinstance(view, np.ndarray) or view.nnz > MAX_SPARSE_SHARE * view.shape[0] * view.shape[1]:
-        return False
-    return np.bincount(view.indices, minlength=1).max() <= MAX_FILLED_SHARE * view.shape[0]
 
 
 def _parts(origins: list[np.ndarray]) -> list[slice]:

@@ -13,8 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
-from corrnet_lab.numerics.blocks import Matrix
-from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE
+from corrnet_lab.numerics.blocks import MAX_SPARSE_SHARE, Matrix
 from corrnet_lab.training.lookups import bag_sums
 
 # Below these, finding the entries takes as long as multiplying the zeros.

@@ -125,3 +125,11 @@ def test_the_covariances_of_sparse_views_are_numpys(seed, with_an_offset):
     found = covariances([sparse.csr_array(view) for view in views])
     assert_same([np.block(found.blocks)], [np.cov(np.hstack(views).T)], 1e-9)
     assert_same(found.means, [view.mean(axis=0) for view in views], 1e-12)
+
+
+@given(seeds, st.booleans(), st.sampled_from(["auto", 2]))
+def test_sparse_rows_have_the_codes_of_dense_ones(seed, with_an_offset, weighting):
+    views = [sparse.random_array((200, 100), density=0.01, rng=seed + view).toarray() for view in range(2)]
+    views[0][:, 0] += 1e8 * with_an_offset
+    model = CCA(3, weighting=weighting).fit(views)
+    assert_same(model.transform(list(map(sparse.csr_array, views))), model.transform(views), 1e-10)

@@ -16,9 +16,9 @@ from corrnet_lab.models import scaling
 from corrnet_lab.models.base import FitInput
 from corrnet_lab.models.projection import SolvedModel, component_limit
 from corrnet_lab.models.sizes import Size, size_of
-from corrnet_lab.numerics.blocks import Matrix, dense, row_blocks
+from corrnet_lab.numerics.blocks import MAX_SPARSE_SHARE, Matrix, dense, row_blocks
 from corrnet_lab.numerics.canonical import Canonical, strongest_pairs, whitener, with_fixed_signs
-from corrnet_lab.numerics.covariance import MAX_SPARSE_SHARE, Covariances
+from corrnet_lab.numerics.covariance import Covariances
 
 CHI2 = "chi2"
 MEDIAN_SAMPLE = 1000

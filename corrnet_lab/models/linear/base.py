@@ -11,6 +11,7 @@ from corrnet_lab.models.base import Encoder
 from corrnet_lab.models.fit_input import wants_only_codes
 from corrnet_lab.models.projection import SolvedModel, component_limit
 from corrnet_lab.models.sizes import Size
+from corrnet_lab.numerics.blocks import Matrix, map_rows, suits_sparse_products
 from corrnet_lab.numerics.canonical import Canonical, Problem, check_solvable, solving_bytes
 from corrnet_lab.registry import is_built_in
 
@@ -35,6 +36,12 @@ class LinearModel(SolvedModel):
 
     def _encoder(self, view: int) -> Encoder:
         return lambda rows: self._project(rows, view)
+
+    def _codes(self, matrix: Matrix, view: int, given: Any) -> np.ndarray:
+        if not suits_sparse_products(matrix) or (weights := self.column_weights(view)) is None:
+            return super()._codes(matrix, view, given)
+        offset = self.means_[view] @ weights
+        return map_rows(lambda rows: rows @ weights - offset, matrix, width=weights.shape[1], densify=False)
 
     def _torch_layers(self, view: int) -> list[Any]:
         return self._projection_layers(view)
