@@ -59,11 +59,21 @@ def test_without_fast_bfloat16_a_compiled_fit_is_the_plain_fit(monkeypatch):
 @needs_compiler
 @pytest.mark.parametrize("kind", [kind for kind in NEURAL if kind is not CorrNet])
 def test_every_other_model_compiles_to_its_plain_fit(kind):
-    # With a third view of one column, rounding alone flips a ReLU in DPCCA, compiled or not.
+    # Over many steps rounding alone can flip a ReLU, compiled or not, and which one depends on the CPU.
     views = [*UNIT, UNIT[0][:, :6] * UNIT[1][:, :6]] if small(kind).takes_third else UNIT
-    fast, plain = (small(kind, compile=on, precision="float32").fit(views) for on in (True, False))
+    fast, plain = (small(kind, compile=on, precision="float32", activation="tanh").fit(views) for on in (True, False))
     assert fast.recipe_["compiled"]
-    assert_same(fast.transform(UNIT), plain.transform(UNIT), 1e-3)
+    assert_same(fast.transform(UNIT), plain.transform(UNIT), 1e-4)
+
+
+@needs_compiler
+def test_a_compiled_step_through_relus_is_the_plain_step():
+    one_step = {"epochs": 1, "batch_size": len(UNIT[0]), "optimizer": "sgd", "learning_rate": 1.0}
+    fast, plain = (
+        small(DCCA, compile=on, precision="float32", activation="relu", **one_step).fit(UNIT) for on in (True, False)
+    )
+    assert fast.recipe_["compiled"]
+    assert_same(fast.transform(UNIT), plain.transform(UNIT), 1e-4)
 
 
 @needs_compiler
