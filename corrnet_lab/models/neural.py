@@ -5,6 +5,7 @@ import json
 import math
 from abc import abstractmethod
 from functools import partial
+from itertools import compress
 from typing import Any, ClassVar
 
 import joblib
@@ -31,7 +32,8 @@ from corrnet_lab.training.hardware import choose_device
 from corrnet_lab.training.layers import calibrate
 from corrnet_lab.training.loop import Schedule, train
 from corrnet_lab.training.network import Network, arrays_of, load_arrays, n_weights
-from corrnet_lab.training.thin import is_thin, skipping_zeros
+from corrnet_lab.training.step import LBFGS
+from corrnet_lab.training.thin import is_thin, skipping_zeros, store_by_column
 from corrnet_lab.training.watching import Watch
 
 FULL_BATCH = "full"
@@ -151,6 +153,8 @@ class NeuralModel(Seeded):
             self._prepare(stages[0], data)
             for network in stages:
                 network.to(device)
+                if not network.foreign and schedule.optimizer != LBFGS:  # either may take a flat view of a weight
+                    store_by_column(network, self._thin_widths())
             trained = train(stages, pools, schedule, self._checkpoint(data), watch)
             calibrate(stages[-1], pools[0])
 
@@ -232,14 +236,16 @@ class NeuralModel(Seeded):
         network = self._trained_network()
         width = max(max(weight.shape, default=1) for weight in network.parameters())
         thin = self.recipe_.get("thin", [])[view : view + 1]
-        for weight in network.parameters() if any(thin) else ():
-            weight.data = weight.t().contiguous().t() if weight.ndim == 2 else weight  # turned once, not for each block
+        store_by_column(network, self._thin_widths())
 
         def encode(rows: np.ndarray) -> np.ndarray:
             with skipping_zeros([inputs := self._network_input(rows, view, network)], thin):
                 return network.encode(inputs, view).cpu().numpy()
 
         return lambda rows: map_rows(encode, rows, width=width)
+
+    def _thin_widths(self) -> list[int]:
+        return list(compress(self.n_features_per_view_, self.recipe_.get("thin", [])))
 
     def _trained_network(self) -> Any:
         with seeded(self.recipe_.get("seed")):  # a user's layers draw again what they drew for the fit

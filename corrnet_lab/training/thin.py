@@ -3,13 +3,13 @@
 A batch stays dense, and so keeps its shape for a compiled step and its use as a decoder's target.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
@@ -28,6 +28,13 @@ def is_thin(view: Matrix) -> bool:
     if isinstance(view, np.ndarray) or n_columns < MIN_COLUMNS:
         return False
     return bool(view.nnz <= MAX_SPARSE_SHARE * n_rows * n_columns)
+
+
+def store_by_column(network: nn.Module, widths: Collection[int]) -> None:
+    """Lay out the matrices that read views of these widths as word tables, which a step would otherwise turn anew."""
+    for weight in network.parameters():
+        if weight.is_cpu and weight.ndim == 2 and len(weight) >= MIN_UNITS and weight.shape[1] in widths:
+            weight.data = weight.T.contiguous().T
 
 
 def skipping_zeros(batch: Iterable[Any], thin: Iterable[bool]) -> AbstractContextManager:
