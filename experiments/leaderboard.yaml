@@ -14,6 +14,7 @@ columns:
     {metric: map, overrides: [task=class_retrieval, "dataset.split={x}", "+tuned_as=split{x}"], mean_over: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
   mfeat: {metric: r1, overrides: [task=retrieval, "dataset=mfeat_{x}"], mean_over: [fou_kar, fou_zer, fac_zer]}
   Multi30k task 1: {metric: r1, overrides: [task=caption_retrieval]}
+  Multi30k task 2: {metric: r1, overrides: [task=caption_retrieval, dataset=multi30k_task2_bags]}
   Word retrieval: {metric: r1, overrides: [task=word_retrieval]}
   Documents:
     metric: balanced_accuracy
@@ -35,5 +36,6 @@ notes:
   - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, dimensions and steps; conf/benchmarks.yml lists them.
   - Scores are in percent, except for Wikipedia's mean average precision. The columns from Multi30k on have stand-in data or word vectors. SimLex takes the settings that word retrieval chose.
   - On MNIST, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and none a convolutional encoder.
+  - On Multi30k task 2, all rows read the 4,000 commonest words of all 29,000 photos' descriptions, without stems. The networks get at most 4 epochs.
   - On documents, each of six directions has its own search, on the source language's labels. All rows read the 4,000 commonest words, without stems, and may smooth their word vectors over the monolingual documents.
-  - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search.
+  - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search. On Multi30k task 2, DCCA and InfoNCE are probably faster than shown.

@@ -28,9 +28,9 @@ def column(name, label):
     return {cell.place.row: cell.mean for cell in results(name).cells() if cell.place.column == label and cell.values}
 
 
-def lead(label, name="unequal_budgets"):
+def lead(label):
     """How far CorrNetPlus is above the best other row."""
-    scores = column(name, label)
+    scores = column("leaderboard", label)
     return scores.pop(OURS) - max(scores.values())
 
 
@@ -71,10 +71,9 @@ def test_no_interval_shows_a_gain_from_images():
 
 
 def test_corrnet_plus_leads_and_trails_where_the_readme_says():
-    assert lead("Multi30k task 2 R@1") > 1
     documents = column("leaderboard", "Documents")
     assert sorted(documents, key=documents.get)[-2:] == [OURS, "CCA"]
-    assert f"loses to CCA by {-lead('Documents', 'leaderboard'):.1f} points" in text("docs/corrnet-plus.md")
+    assert f"loses to CCA by {-lead('Documents'):.1f} points" in text("docs/corrnet-plus.md")
     assert OURS not in map(results("dpcca_retrieval").model, results("dpcca_retrieval").experiment.rows)
 
 
@@ -91,8 +90,9 @@ def test_corrnet_plus_leads_and_loses_the_columns_that_the_manual_names():
     header, _, *rows = ([cell.strip() for cell in line.split("|")][1:-2] for line in lines)
     *others, ours = (dict(zip(header, row, strict=True)) for row in rows)
     first = {label for label, cell in ours.items() if "**" in cell}
-    assert first == {"Word retrieval", "Multi30k task 1", "Look-alikes"}
-    assert {label for label in first if not any("†" in row[label] for row in others)} == {"Word retrieval"}
+    assert first == {"Word retrieval", "Multi30k task 1", "Multi30k task 2", "Look-alikes"}
+    clear = {label for label in first if not any("†" in row[label] for row in others)}
+    assert clear == {"Word retrieval", "Multi30k task 2"}
     lost = {label for label in ours.keys() - first if "†" not in ours[label]}
     assert lost == {"MNIST canonical sum", "Wikipedia", "Documents"}
 
@@ -136,9 +136,14 @@ def test_no_deep_model_of_the_dpcca_tables_retrieves_better_than_cca(name, label
 
 
 def test_retrieval_with_all_descriptions_is_quoted():
-    scores, page = column("unequal_budgets", "Multi30k task 2 R@1"), text("docs/reproduction.md")
+    scores, page = column("leaderboard", "Multi30k task 2"), text("docs/reproduction.md")
     assert f"at {scores['DCCA']:.0f} against {scores['CCA']:.0f}" in page
-    assert f"CorrNetPlus gets {scores[OURS]:.0f} " in page
+    assert {row for row, score in scores.items() if score > scores["CCA"]} == {"InfoNCE", OURS}
+
+
+def test_a_note_on_one_columns_data_names_that_column():
+    assert any(note.startswith("Multi30k task 1: Every row trains") for note in results("leaderboard").notes)
+    assert any(note.startswith("Every row trains") for note in results("dpcca_retrieval").notes)
 
 
 def test_table_8s_note_gives_corrnets_departures():

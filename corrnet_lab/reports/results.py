@@ -140,7 +140,16 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        return self.experiment.notes + _texts("table_note", self.cells()) + self._search_notes()
+        return self.experiment.notes + self._data_notes() + self._search_notes()
+
+    def _data_notes(self) -> list[str]:
+        """One that holds for only some columns names them."""
+        measured, notes = [cell for cell in self.cells() if cell.values], []
+        for text in _texts("table_note", self.cells()):
+            columns = dict.fromkeys(cell.place.measure for cell in measured if text in _texts("table_note", [cell]))
+            everywhere = all(cell.place.measure in columns for cell in measured)
+            notes.append(text if everywhere or not columns else f"{', '.join(columns)}: {text}")
+        return notes
 
     def _search_notes(self) -> list[str]:
         """The budget, and each winner that lies at the edge of a range."""

@@ -60,7 +60,7 @@ def test_every_cell_was_measured_on_its_default_data_with_todays_settings(file, 
     # Only an experiment whose own data is not public, or is one switch away, may be committed on a stand-in.
     stand_in = bool(experiment.paper_data.settings or not experiment.dataset)
     for cell in results.cells():
-        mixed = file.stem in ("leaderboard", "unequal_budgets", "corrnet_plus_ablation")
+        mixed = file.stem in ("leaderboard", "corrnet_plus_ablation")
         on_text = any(TEXT_TASKS.match(each) for part in cell.parts or [cell] for each in part.place.overrides)
         assert cell.problem is None
         if cell.place.row == "MT by t5-small" and re.search("ES|Mean", cell.place.column):
