@@ -33,7 +33,7 @@ def files(tmp_path, monkeypatch):
 
 def test_no_subject_is_in_two_splits_and_none_that_is_held_out_trains_unpaired():
     data = Files(["a.csv", "b.csv"], id_column="id", labels="kind", groups="subject", impute="mean").load()
-    table = pd.read_csv("a.csv", float_precision="round_trip").set_index("x0")
+    table = pd.read_csv("a.csv").set_index("x0")
     rows = [table.loc[split.views[0].x0] for split in (data.train, data.validation, data.test)]
     assert sum(map(len, rows)) == 290
     assert sum(each.subject.nunique() for each in rows) == 100
