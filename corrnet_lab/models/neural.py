@@ -154,7 +154,7 @@ class NeuralModel(Seeded):
             for network in stages:
                 network.to(device)
                 if not network.foreign and schedule.optimizer != LBFGS:  # either may take a flat view of a weight
-                    store_by_column(network, self._thin_widths())
+                    store_by_column(network, list(compress(self.n_features_per_view_, recipe["thin"])))
             trained = train(stages, pools, schedule, self._checkpoint(data), watch)
             calibrate(stages[-1], pools[0])
 
@@ -236,16 +236,14 @@ class NeuralModel(Seeded):
         network = self._trained_network()
         width = max(max(weight.shape, default=1) for weight in network.parameters())
         thin = self.recipe_.get("thin", [])[view : view + 1]
-        store_by_column(network, self._thin_widths())
+        if any(thin):
+            store_by_column(network, [self.n_features_per_view_[view]])
 
         def encode(rows: np.ndarray) -> np.ndarray:
             with skipping_zeros([inputs := self._network_input(rows, view, network)], thin):
                 return network.encode(inputs, view).cpu().numpy()
 
         return lambda rows: map_rows(encode, rows, width=width)
-
-    def _thin_widths(self) -> list[int]:
-        return list(compress(self.n_features_per_view_, self.recipe_.get("thin", [])))
 
     def _trained_network(self) -> Any:
         with seeded(self.recipe_.get("seed")):  # a user's layers draw again what they drew for the fit

@@ -116,5 +116,5 @@ def _triplets(first: sparse.csr_array, second: sparse.csr_array, limit: int) -> 
         except sparse.linalg.ArpackNoConvergence:
             # Narrow weights leave many values all but tied at 1. Any of their vectors will do, and sorting them stalls.
             left, values, right = truncated_svd(operator, limit, tol=ROUGH_TOLERANCE)
-    kept = np.argsort(-values)[: min(limit, np.count_nonzero(values**2 > RANK_TOLERANCE))]
+    kept = np.flatnonzero(values**2 > RANK_TOLERANCE)[:limit]
     return left[:, kept], values[kept], right[kept].T
