@@ -38,4 +38,4 @@ notes:
   - On MNIST, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and none a convolutional encoder.
   - On Multi30k task 2, all rows read the 4,000 commonest words of all 29,000 photos' descriptions, without stems. The networks get at most 4 epochs.
   - On documents, each of six directions has its own search, on the source language's labels. All rows read the 4,000 commonest words, without stems, and may smooth their word vectors over the monolingual documents.
-  - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search. On Multi30k task 2, DCCA and InfoNCE are probably faster than shown.
+  - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search. On Multi30k task 2, DCCA is faster than shown.
