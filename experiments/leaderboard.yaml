@@ -10,6 +10,7 @@ decimals: {Wikipedia: 3}
 columns:
   MNIST transfer: {metric: transfer, overrides: [task=mnist_transfer, +tuned_as=transfer_with_steps]}
   MNIST canonical sum: {metric: canonical_correlation, overrides: [task=mnist_correlation, +tuned_as=correlation_with_steps]}
+  Noisy MNIST: {metric: svm_error, overrides: [task=classification]}
   Wikipedia:
     {metric: map, overrides: [task=class_retrieval, "dataset.split={x}", "+tuned_as=split{x}"], mean_over: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
   mfeat: {metric: r1, overrides: [task=retrieval, "dataset=mfeat_{x}"], mean_over: [fou_kar, fou_zer, fac_zer]}
@@ -34,8 +35,9 @@ rows:
   CorrNetPlus: {overrides: [model=corrnet_plus], extra: true}
 notes:
   - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, dimensions and steps; conf/benchmarks.yml lists them.
-  - Scores are in percent, except for Wikipedia's mean average precision. The columns from Multi30k on have stand-in data or word vectors. SimLex takes the settings that word retrieval chose.
-  - On MNIST, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and none a convolutional encoder.
+  - Scores are in percent, except for Wikipedia's mean average precision. Noisy MNIST's is an error, so lower is better. The columns from Multi30k on have stand-in data or word vectors. SimLex takes the settings that word retrieval chose.
+  - On MNIST's halves, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and none a convolutional encoder.
+  - On noisy MNIST, each search chooses among 10, 20 and 30 dimensions. No row is offered shifts, neighbours or convolutions.
   - On Multi30k task 2, all rows read the 4,000 commonest words of all 29,000 photos' descriptions, without stems. The networks get at most 4 epochs.
   - On documents, each of six directions has its own search, on the source language's labels. All rows read the 4,000 commonest words, without stems, and may smooth their word vectors over the monolingual documents.
   - Fit times are rough. Each is the median over a cell's fits, on one thread of a CPU without bfloat16 and beside other work. They leave out the search. On Multi30k task 2, DCCA is faster than shown.

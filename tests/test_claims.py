@@ -90,7 +90,7 @@ def test_corrnet_plus_leads_and_loses_the_columns_that_the_manual_names():
     header, _, *rows = ([cell.strip() for cell in line.split("|")][1:-2] for line in lines)
     *others, ours = (dict(zip(header, row, strict=True)) for row in rows)
     first = {label for label, cell in ours.items() if "**" in cell}
-    assert first == {"Word retrieval", "Multi30k task 1", "Multi30k task 2", "Look-alikes"}
+    assert first == {"Noisy MNIST", "Word retrieval", "Multi30k task 1", "Multi30k task 2", "Look-alikes"}
     clear = {label for label in first if not any("†" in row[label] for row in others)}
     assert clear == {"Word retrieval", "Multi30k task 2"}
     lost = {label for label in ours.keys() - first if "†" not in ours[label]}
@@ -106,10 +106,15 @@ def test_wikipedia_reaches_94_percent_of_its_published_values():
     assert [cell.mean >= 0.94 * cell.place.paper for cell in results("wikipedia").cells()] == [True] * 4
 
 
-def test_nkcca_meets_its_published_error_on_noisy_mnist_and_fkccas_miss_is_quoted():
+def test_two_models_meet_their_published_errors_on_noisy_mnist_and_fkccas_miss_is_quoted():
     gaps = {cell.place.row: cell.mean - cell.place.paper for cell in results("noisy_mnist").cells() if cell.place.paper}
-    assert gaps["NKCCA"] <= 0.5 < gaps["FKCCA"]
+    assert max(gaps["NKCCA"], gaps["DCCA"]) <= 0.5 < gaps["FKCCA"]
     assert f"its error is {gaps['FKCCA']:.1f} higher" in text("docs/leaderboard.md")
+
+
+def test_corr_ae_and_corrnet_do_badly_on_noisy_mnist():
+    errors = column("leaderboard", "Noisy MNIST")
+    assert 2 * errors["KCCA"] < errors["CorrAE"] < errors["CCA"] < errors["CorrNet"]
 
 
 def test_most_of_the_mnist_lead_comes_from_the_walk():
