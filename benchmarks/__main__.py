@@ -15,6 +15,7 @@ JOBS = [
     "bag_step",
     "solvers",
     "deep_epochs",
+    "deep_fits",
     "commands",
     "survey",
     "bag_epoch",
@@ -30,7 +31,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS, help="the jobs to run")
     parser.add_argument("--epochs", type=int, default=50, help="of mnist")
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="of mnist")
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="of mnist and deep_fits")
     parser.add_argument("--seeds", type=int, default=1, help="repeat mnist with this many seeds, and average")
     parser.add_argument("--pairs", type=int, default=2_000_000, help="sentence pairs of bag_epoch")
     parser.add_argument("--names", nargs="+", help="the models and tasks of survey, if not all")

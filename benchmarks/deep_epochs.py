@@ -4,7 +4,6 @@ import logging
 import time
 import warnings
 from argparse import Namespace
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 from unittest import mock
@@ -16,9 +15,9 @@ from sklearn.base import clone
 from torch import nn
 from torch.utils.data import DataLoader
 
-from benchmarks.measure import show
+from benchmarks.measure import canonical_sum, show
 from benchmarks.zoo import zoo
-from corrnet_lab import CCA, DCCA, DCCAE, NOI
+from corrnet_lab import DCCA, DCCAE, NOI
 from corrnet_lab.data.mnist import MNIST
 from corrnet_lab.training import loop
 
@@ -79,7 +78,3 @@ def race(kind: type, views: list[np.ndarray], new: list[np.ndarray]) -> dict[str
     encoders = {"our sum": ours.transform, "ours in their time": longer.transform, "their sum": their_codes}
     sums = {name: canonical_sum(encode, views, new) for name, encode in encoders.items()}
     return {"job": kind.__name__, "ours": own, "theirs": other, "speed-up": other / own} | sums
-
-
-def canonical_sum(encode: Callable, views: list[np.ndarray], new: list[np.ndarray]) -> float:
-    return CCA(SIZES[-1], reg=0).fit(encode(views)).score(encode(new))

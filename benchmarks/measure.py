@@ -1,4 +1,4 @@
-"""Time and extra memory of calls in this process."""
+"""Time, extra memory and quality of calls in this process."""
 
 import gc
 import time
@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from corrnet_lab import CCA
 
 
 def in_turns(jobs: dict[str, Callable[[], Any]], n_turns: int) -> tuple[dict[str, float], dict[str, Any]]:
@@ -31,6 +33,12 @@ def extra_megabytes(job: Callable[[], Any]) -> float:
         return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
+
+
+def canonical_sum(encode: Callable, views: list[np.ndarray], new: list[np.ndarray]) -> float:
+    """On the `new` rows, along the canonical directions of the codes of `views`."""
+    codes = encode(views)
+    return CCA(codes[0].shape[1], reg=0).fit(codes).score(encode(new))
 
 
 def show(lines: list[dict[str, Any]]) -> None:
