@@ -12,6 +12,7 @@ rows:
   CCA: {overrides: [model=cca]}
   FKCCA: {overrides: [model=fkcca], paper: [5.9]}
   NKCCA: {overrides: [model=nkcca], paper: [5.2]}
+  NCCA: {overrides: [model=ncca], paper: [4.7]}
   DCCA: {overrides: [model=dcca], paper: [2.9]}
   DCCAE: {overrides: [model=dccae]}
   CorrAE: {overrides: [model=corr_ae]}
@@ -20,6 +21,6 @@ rows:
   CorrNetPlus: {overrides: [model=corrnet_plus], extra: true}
 notes:
   - In percent, from the first view's embeddings, with 50,000 training pairs. The published errors are from Michaeli, Wang and Livescu (2016), who do not say how many labels their SVM had at this size. Ours has all.
-  - Settings are chosen for the SVM's error, with 10, 20 or 30 dimensions. The kernel models have rank 5,000, as published.
+  - Settings are chosen for the SVM's error, with 10, 20 or 30 dimensions. FKCCA and NKCCA have rank 5,000, as published.
   - The networks train for at most 20 epochs. CorrNet's encoder is a single layer, and the others have two hidden layers of 512 units. The published DCCA has three of 1,500.
-  - NCCA, SplitAE and DistAE have not been measured.
+  - SplitAE and DistAE have not been measured.

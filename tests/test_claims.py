@@ -106,9 +106,9 @@ def test_wikipedia_reaches_94_percent_of_its_published_values():
     assert [cell.mean >= 0.94 * cell.place.paper for cell in results("wikipedia").cells()] == [True] * 4
 
 
-def test_two_models_meet_their_published_errors_on_noisy_mnist_and_fkccas_miss_is_quoted():
+def test_three_models_meet_their_published_errors_on_noisy_mnist_and_fkccas_miss_is_quoted():
     gaps = {cell.place.row: cell.mean - cell.place.paper for cell in results("noisy_mnist").cells() if cell.place.paper}
-    assert max(gaps["NKCCA"], gaps["DCCA"]) <= 0.5 < gaps["FKCCA"]
+    assert max(abs(gaps[row]) for row in ("NKCCA", "NCCA", "DCCA")) <= 0.5 < gaps["FKCCA"]
     assert f"its error is {gaps['FKCCA']:.1f} higher" in text("docs/leaderboard.md")
 
 
