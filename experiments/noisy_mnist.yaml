@@ -17,6 +17,7 @@ rows:
   DCCAE: {overrides: [model=dccae]}
   SplitAE: {overrides: [model=split_ae]}
   CorrAE: {overrides: [model=corr_ae]}
+  DistAE: {overrides: [model=dist_ae]}
   CorrNet: {overrides: [model=corrnet]}
   InfoNCE: {overrides: [model=infonce]}
   CorrNetPlus: {overrides: [model=corrnet_plus], extra: true}
@@ -24,4 +25,3 @@ notes:
   - In percent, from the first view's embeddings, with 50,000 training pairs. The published errors are from Michaeli, Wang and Livescu (2016), who do not say how many labels their SVM had at this size. Ours has all.
   - Settings are chosen for the SVM's error, with 10, 20 or 30 dimensions. FKCCA and NKCCA have rank 5,000, as published.
   - The networks train for at most 20 epochs. CorrNet's encoder is a single layer, and the others have two hidden layers of 512 units. The published DCCA has three of 1,500.
-  - DistAE has not been measured.
