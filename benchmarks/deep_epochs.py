@@ -16,6 +16,7 @@ from torch import nn
 from torch.utils.data import DataLoader
 
 from benchmarks.measure import canonical_sum, show
+from benchmarks.plain_deep import normalised
 from benchmarks.zoo import zoo
 from corrnet_lab import DCCA, DCCAE, NOI
 from corrnet_lab.data.mnist import MNIST
@@ -35,10 +36,8 @@ def report(options: Namespace) -> None:
 
 def network(sizes: list[int]) -> nn.Module:
     """Ours, in torch's own layers. cca-zoo's losses centre the outputs themselves."""
-    layers = (
-        (nn.Linear(a, b, bias=False), nn.BatchNorm1d(b, affine=False), nn.ReLU()) for a, b in pairwise(sizes[:-1])
-    )
-    return nn.Sequential(*(layer for block in layers for layer in block), nn.Linear(sizes[-2], sizes[-1]))
+    hidden = (nn.Sequential(normalised(*widths), nn.ReLU()) for widths in pairwise(sizes[:-1]))
+    return nn.Sequential(*hidden, nn.Linear(sizes[-2], sizes[-1]))
 
 
 def their_model(kind: type) -> Any:

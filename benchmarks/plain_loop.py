@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, linear
 
+from benchmarks.plain_deep import Encode
 
-def fit_plain(
-    views: list[np.ndarray], epochs: int, seed: int, device: str = "cpu"
-) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
+
+def fit_plain(views: list[np.ndarray], epochs: int, seed: int, device: str = "cpu") -> Encode:
     """Train on the two views, and return the function that encodes such views."""
     torch.manual_seed(seed)
     left, right = (torch.as_tensor(view, device=device) for view in views)
