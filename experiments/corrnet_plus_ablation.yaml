@@ -5,11 +5,11 @@ overrides: [model=corrnet_plus]
 columns:
   MNIST transfer:
     metric: transfer
-    overrides: [task=mnist_transfer]
+    overrides: [task=mnist_transfer, tuned=rows/corrnet_plus_walk]
     only: [All, No hidden layers, No weight decay, No shifts, No walk]
   MNIST canonical sum:
     metric: canonical_correlation
-    overrides: [task=mnist_correlation]
+    overrides: [task=mnist_correlation, tuned=rows/corrnet_plus_shifts]
     only: [All, No weight decay, No shifts, No correlation term]
   Multi30k task 2 R@1:
     metric: r1
@@ -47,4 +47,4 @@ rows:
 notes:
   - Each row changes one ingredient of the tuned model, and is not tuned again. On Multi30k all train for one epoch.
   - n/a marks a setting that the column's model does not use, or a run that was not made.
-  - Transfer is the mean of both directions. The two MNIST columns are different fits. All columns but MNIST's and mfeat's are on stand-in data.
+  - Transfer is the mean of both directions. The two MNIST columns are different fits, with three hidden layers, and with settings from dozens of validation trials. All columns but MNIST's and mfeat's are on stand-in data.

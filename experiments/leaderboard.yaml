@@ -34,7 +34,7 @@ rows:
   InfoNCE: {overrides: [model=infonce]}
   CorrNetPlus: {overrides: [model=corrnet_plus], extra: true}
 notes:
-  - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, dimensions and steps; conf/benchmarks.yml lists them.
+  - CorrNetPlus is ours. KCCA is the Nystrom form. Within a column, all rows have the same training rows, inputs, steps and limit on dimensions; conf/benchmarks.yml lists them.
   - Scores are in percent, except for Wikipedia's mean average precision. Noisy MNIST's is an error, so lower is better. The columns from Multi30k on have stand-in data or word vectors. SimLex takes the settings that word retrieval chose.
   - On MNIST's halves, each column has its own search, and the transfer is the mean of both directions. All rows are offered neighbours as partners and shifts, and none a convolutional encoder.
   - On noisy MNIST, each search chooses among 10, 20 and 30 dimensions. No row is offered shifts, neighbours or convolutions.

@@ -1,6 +1,7 @@
 # Transfer accuracy, 50,000 training images
 title: "Table 3: transfer accuracy, 50,000 training images"
 dataset: MNIST
+tune: 12
 overrides: [task=mnist_transfer]
 tolerance: 1.5
 quantity: Accuracy on MNIST (%)
@@ -10,8 +11,8 @@ columns:
 rows:
   CCA: {overrides: [model=cca, model.n_components=50], paper: [65.73, 65.44]}
   KCCA: {overrides: [model=nkcca, model.n_components=50], paper: [68.1, 75.71]}
-  MAE: {overrides: [model=mae], paper: [64.14, 68.88]}
-  CorrNet: {overrides: [model=corrnet], paper: [77.05, 78.81]}
+  MAE: {overrides: [model=mae, tuned=off], paper: [64.14, 68.88]}
+  CorrNet: {overrides: [model=corrnet, tuned=off], paper: [77.05, 78.81]}
   Single view:
     overrides: [model=raw]
     metrics: [left_to_left, right_to_right]
@@ -24,5 +25,5 @@ claims:
     above: [[CorrNet, CCA], [CorrNet, KCCA], [CorrNet, MAE]]
 notes:
   - Accuracy in percent. Single view is the same SVM on raw pixels, trained and tested on one half, so it does not compete for the best value. The paper does not say which features it has; we inferred raw pixels from its values.
-  - "KCCA is its Nystrom form, with 1,000 landmarks. CCA and KCCA are tuned on validation data."
-  - CorrNetPlus is fitted with its walk and without its correlation term. It is not the fit of Table 2. Most of its lead comes from the walk, which no other row has; the ablation shows it without.
+  - "KCCA is its Nystrom form, with 1,000 landmarks. CorrNet and MAE are not tuned."
+  - The searches are ranked by transfer accuracy, so a tuned row is not the fit of Table 2. No row has shifts or neighbours as partners; the leaderboard offers them to all.

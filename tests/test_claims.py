@@ -117,15 +117,24 @@ def test_corr_ae_and_corrnet_do_badly_on_noisy_mnist():
     assert 2 * errors["KCCA"] < errors["CorrAE"] < errors["CCA"] < errors["CorrNet"]
 
 
-def test_most_of_the_mnist_lead_comes_from_the_walk():
-    ours = column("corrnet_plus_ablation", "MNIST transfer")
-    kernel = fmean(column("table3", label)["KCCA"] for label in ("Left to Right", "Right to Left"))
-    walk, without = ours["All"], ours["No walk"]
-    assert walk - without > without - kernel
-    fair = column("leaderboard", "MNIST transfer")
-    assert f"DCCA averages {fair['DCCA']:.1f} and CorrNetPlus {fair[OURS]:.1f}." in text("README.md")
-    figures = f"{walk:.1f} with the walk and {without:.1f} without, against KCCA's {kernel:.1f}"
-    assert figures in text("docs/corrnet-plus.md")
+@pytest.mark.parametrize("name", ["table2", "table3"])
+def test_corrnet_plus_has_the_budget_and_the_inputs_of_the_papers_baselines(name):
+    table = results(name)
+    budgets = {re.search(r"model=(\w+)", key)[1]: account["budget"] for key, account in table.searches.items()}
+    assert budgets == dict.fromkeys(["cca", "nkcca", "dcca", "corrnet_plus"], 12)
+    models = [record["config"]["model"] for records in table.runs.values() for record in records]
+    assert not any(model.get("walk") or model.get("image_height") for model in models)
+
+
+def test_the_mnist_lead_is_quoted_with_and_without_the_walk():
+    ours, fair = (column(name, "MNIST transfer") for name in ("corrnet_plus_ablation", "leaderboard"))
+    assert f"DCCA then averages {fair['DCCA']:.1f} and CorrNetPlus {fair[OURS]:.1f}." in text("README.md")
+    assert f"{ours['All']:.1f} with the walk and {ours['No walk']:.1f} without" in text("docs/corrnet-plus.md")
+    scores = [column("table3", label) for label in ("Left to Right", "Right to Left")]
+    gap = fmean(each[f"{OURS} (ours)"] - each["KCCA"] for each in scores)
+    assert f"leads KCCA by {gap:.1f} points" in text("docs/corrnet-plus.md")
+    sums = column("table2", "Canonical sum")
+    assert sums[f"{OURS} (ours)"] == pytest.approx(sums["DCCA"], abs=0.1)
     records = results("table3").runs["task=mnist_transfer model=corrnet_plus"]
     total = fmean(record["metrics"]["canonical_correlation"] for record in records)
     assert f"a canonical sum of {total:.1f}" in text("docs/corrnet-plus.md")
