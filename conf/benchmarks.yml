@@ -47,7 +47,7 @@ multi30k_task2:
   tasks: [caption_retrieval]
   datasets: [multi30k_task2]
   fixed:
-    {model.n_components: 128, model.hidden: [512], model.epochs: 12, model.n_landmarks: 2000, task.weight_any: true, dataset.text: vectors}
+    {model.n_components: 128, model.hidden: [512], model.epochs: 15, model.n_landmarks: 2000, task.weight_any: true, dataset.text: vectors}
   offered: {model.pivot: [-1, 0]}
 multi30k_task2_bags:
   tasks: [caption_retrieval]

@@ -1,6 +1,7 @@
 # The same retrieval with descriptions that were written independently
 title: "DPCCA: description retrieval on Multi30k task 2"
 dataset: []
+tune: 12
 overrides: [task=caption_retrieval, dataset=multi30k_task2]
 columns:
   English to German: {metric: en_de_bleu, panel: BLEU+1}
@@ -16,7 +17,7 @@ rows:
   DPCCA Variant B: {overrides: [model=dpcca_b]}
   DPCCA Variant B + DCCA NOI (Concatenation): {overrides: [model=concatenation]}
   DCCA NOI: {overrides: [model=noi]}
-  IMG PIVOTING: {overrides: [model=image_pivoting, model.n_components=256, model.epochs=4]}
+  IMG PIVOTING: {overrides: [model=image_pivoting, model.n_components=256, model.epochs=4, tuned=off]}
   BCN: {overrides: [model=bridge_corrnet]}
   PCCA: {overrides: [model=pcca]}
   CCA: {overrides: [model=cca]}

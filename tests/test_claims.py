@@ -17,6 +17,7 @@ from corrnet_lab.reports.verdict import verdict
 
 ROOT = Path(__file__).parents[1]
 OURS = "CorrNetPlus"
+CONCATENATION = "DPCCA Variant B + DCCA NOI (Concatenation)"
 
 
 @cache
@@ -142,11 +143,23 @@ def test_the_mnist_lead_is_quoted_with_and_without_the_walk():
 
 @pytest.mark.parametrize("name", ["dpcca_retrieval", "dpcca_retrieval_task2"])
 @pytest.mark.parametrize("label", ["English to German, R@1", "German to English, R@1"])
-def test_no_deep_model_of_the_dpcca_tables_retrieves_better_than_cca(name, label):
+def test_no_single_deep_model_of_the_dpcca_tables_retrieves_better_than_cca(name, label):
     scores = column(name, label)
     above = {row: score - scores["CCA"] for row, score in scores.items() if score > scores["CCA"] + 1e-6}
-    assert above.keys() <= {"PCCA", "PPCCA"}
+    assert above.keys() <= ({CONCATENATION} if name.endswith("task2") else {"PCCA", "PPCCA"})
     assert max(above.values(), default=0) < 0.61
+
+
+def test_task_2s_best_rows_are_quoted():
+    def score(row, rank):
+        directions = ("English to German", "German to English")
+        return fmean(column("dpcca_retrieval_task2", f"{each}, R@{rank}")[row] for each in directions)
+
+    page = text("docs/reproduction.md")
+    assert f"CCA gets {score('CCA', 1):.1f} and NOI {score('DCCA NOI', 1):.1f}." in page
+    assert f"twice the dimensions, gets {score(CONCATENATION, 1):.1f}." in page
+    assert f"B is {score('DCCA NOI', 1) - score('DPCCA Variant B', 1):.1f} points below NOI" in page
+    assert all(score(row, rank) > score("CCA", rank) for row in ("DCCA NOI", "DPCCA Variant B") for rank in (5, 10))
 
 
 def test_retrieval_with_all_descriptions_is_quoted():

@@ -94,6 +94,8 @@ def test_every_experiment_runs_on_stand_in_data_and_says_so(cli):
         assert f"python run.py -m experiment={name} dataset=digits" in own_page
         assert "Against the paper: not compared" in own_page
         assert f"(<{name}.md>)" in page.partition("Not compared")[2]
+    searches = json.loads(Path("results/records/table4.json").read_text())["searches"].values()
+    assert [search["name"] for search in searches] == ["mnist_transfer/digits/cca", "mnist_transfer/digits/nkcca"]
     for name in names[-2:]:
         assert Path(f"results/{name}.png").read_bytes().startswith(b"\x89PNG")
         assert Path(f"results/{name}.pdf").read_bytes().startswith(b"%PDF")

@@ -97,7 +97,9 @@ def pinned_only(runs):
 def test_each_winner_had_the_best_validation_score_and_applies_by_its_name(benchmark):
     for name, account in read_winners(RESULTS, benchmark.name).items():
         assert account["ranked_by"].startswith("val_")
-        scored = [trial for trial in account["trials"] if trial["score"] is not None]
+        # A shortened fit cannot win where the row sets its own epochs.
+        given = by_key(account.get("given", [])).keys()
+        scored = [trial for trial in account["trials"] if trial["score"] is not None and given.isdisjoint(trial)]
         best = (min if account["ranked_by"].endswith(ERRORS) else max)(trial["score"] for trial in scored)
         tied = [trial for trial in scored if trial["score"] == best]
         assert account["winner"] in [{key: to for key, to in trial.items() if "." in key} for trial in tied], name
