@@ -29,11 +29,11 @@ def fitted(model: Any, given: Sequence[Any], matrices: Sequence[Any]) -> list[li
     if model.has_own_decoders or model.translates:
         return None
     n_rows, encoded = matrices[0].shape[0], range(model.n_encoded or model.n_views)
-    rows = slice(None, None, -(-n_rows // MAX_ROWS))  # a slice copies nothing
+    plain, rows = _plain(model), slice(None, None, -(-n_rows // MAX_ROWS))  # a slice copies nothing
 
     def codes(view: int, rows: slice) -> np.ndarray:
         matrix, is_text = matrices[view][rows], isinstance(given[view], Corpus)
-        return _plain_codes(model, matrix, view, given[view].take(np.arange(n_rows)[rows]) if is_text else matrix)
+        return plain._codes(matrix, view, given[view].take(np.arange(n_rows)[rows]) if is_text else matrix)
 
     if not are_small(codes(0, slice(2)).shape[1], model.n_features_per_view_, len(encoded)):
         return None
@@ -46,7 +46,7 @@ def rebuilt(model: Any, given: Sequence[Any], matrices: Sequence[Matrix | None])
     if not present:
         raise CorrNetLabError(f"{type(model).__name__} has codes for only its first {model.n_encoded} views; give one.")
     check_paired(given, list(present.values()), min_rows=1)
-    codes = [_plain_codes(model, matrix, view, given[view]) for view, matrix in present.items()]
+    codes = [_plain(model)._codes(matrix, view, given[view]) for view, matrix in present.items()]
 
     def rebuild(target: int, *blocks: np.ndarray) -> np.ndarray:
         maps = (model.decoders_[view][target] for view in present)
@@ -58,6 +58,6 @@ def rebuilt(model: Any, given: Sequence[Any], matrices: Sequence[Matrix | None])
     ]
 
 
-def _plain_codes(model: Any, matrix: Matrix, view: int, given: Any) -> np.ndarray:
-    """Without the weighting and the rotation, which may change after the fit."""
-    return model.weighted(AUTO, anew=True)._codes(matrix, view, given)
+def _plain(model: Any) -> Any:
+    """Its `_codes` lack the weighting and the rotation, which may change after the fit."""
+    return model.weighted(AUTO, anew=True)

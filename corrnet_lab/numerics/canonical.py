@@ -11,6 +11,7 @@ from corrnet_lab.errors import CorrNetLabError
 from corrnet_lab.numerics.blocks import Matrix, dense
 from corrnet_lab.numerics.columns import column_moments, reciprocal, ridge_inverse, spread
 from corrnet_lab.numerics.covariance import Covariances, covariance_bytes, covariances
+from corrnet_lab.numerics.eigen import NUMPY_SIZE, largest_eigenpairs
 
 # Directions with less than this share of the largest variance are rounding error.
 RANK_TOLERANCE = 1e-10
@@ -18,8 +19,6 @@ RANK_TOLERANCE = 1e-10
 MAX_ENTRIES = 200_000_000
 # A larger ridge on the regression would leave part of a third view's effect in the residuals.
 MAX_REGRESSION_RIDGE = 1e-4
-# SciPy has a BLAS of its own, whose threads fight NumPy's for a tenth of a second. Only a larger matrix repays that.
-NUMPY_SIZE = 1000
 
 
 class Canonical(NamedTuple):
@@ -125,7 +124,7 @@ def _shared_directions(
     shared = np.zeros((edges[-1], edges[-1]))
     for j, i in combinations(range(len(bases)), 2):  # eigh reads only the lower triangle
         shared[edges[i] : edges[i + 1], edges[j] : edges[j + 1]] = bases[i].T @ moments.blocks[i][j] @ bases[j]
-    values, vectors = _largest_eigenpairs(shared, limit)
+    values, vectors = largest_eigenpairs(shared, limit)
     kept = np.flatnonzero(values > RANK_TOLERANCE)[::-1]
     return values[kept], np.split(vectors[:, kept], edges[1:-1])
 
@@ -187,19 +186,10 @@ def strongest_pairs(whitened: np.ndarray, limit: int | None) -> tuple[list[np.nd
     """The leading singular vectors, for each side, and singular values of a whitened cross-covariance."""
     subspace = None
     if limit and 4 * limit < min(whitened.shape):  # finding a few is several times faster than finding all
-        subspace = _largest_eigenpairs(whitened @ whitened.T, limit)[1]
+        subspace = largest_eigenpairs(whitened @ whitened.T, limit)[1]
     left, values, right = np.linalg.svd(whitened if subspace is None else subspace.T @ whitened, full_matrices=False)
     left = left if subspace is None else subspace @ left
     return [left[:, :limit], right[:limit].T], values[:limit].clip(max=1)
-
-
-def _largest_eigenpairs(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """In ascending order. NumPy finds all, and SciPy only these."""
-    first = max(len(matrix) - count, 0)
-    if len(matrix) > NUMPY_SIZE:
-        return linalg.eigh(matrix, subset_by_index=[first, len(matrix) - 1])
-    values, vectors = np.linalg.eigh(matrix)
-    return values[first:], vectors[:, first:]
 
 
 def with_fixed_signs(weights: list[np.ndarray]) -> list[np.ndarray]:
@@ -225,7 +215,7 @@ class _RowBasis:
         self.matrix, self.rows, self.mixes = matrix, axes * lengths, axes * reciprocal(lengths)
 
     def expanded(self, coordinates: np.ndarray) -> np.ndarray:
-        return self.matrix.T @ (self.mixes @ coordinates)
+        return ((self.mixes @ coordinates).T @ self.matrix).T  # this way round, BLAS takes half the time
 
     def coordinates(self, directions: np.ndarray) -> np.ndarray:
         return self.mixes.T @ (self.matrix @ directions)

@@ -64,7 +64,7 @@ def _deviation_sums(matrix: Matrix, origin: np.ndarray) -> np.ndarray:
 
 def reciprocal(scale: np.ndarray) -> np.ndarray:
     """1 / scale, and 0 for a constant column, which then has no effect whatever it later holds."""
-    return np.divide(1.0, scale, out=np.zeros_like(scale), where=scale > 0)
+    return np.divide(1.0, scale, out=np.zeros(scale.shape, scale.dtype), where=scale > 0)
 
 
 def known_means(matrix: Matrix) -> np.ndarray:

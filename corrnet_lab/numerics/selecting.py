@@ -26,6 +26,8 @@ SCREENED_ROWS, SCREENED_ENTRIES, SCREENED_PRODUCTS = 1000, 2**24, 10**10
 FIRST_STEPS, MAX_STEPS, SETTLED = 10, 500, 1e-7
 # A covariance below this is rounding error.
 NOTHING = 1e-8
+# In a smaller view, picking the selected columns out takes longer than multiplying them all.
+SMALL_ENTRIES = 100_000
 
 
 class _View:
@@ -39,8 +41,8 @@ class _View:
             self.scaled *= self.gain
         else:
             self.scaled = shifted(matrix, large_offsets(matrix, self.mean)) @ sparse.diags_array(self.gain)
-        # An orthonormal basis of the constant and of the earlier components.
-        self.earlier = np.full((matrix.shape[0], 1), matrix.shape[0] ** -0.5)
+        # An orthonormal basis of the earlier components, and of the constant unless the columns are centred.
+        self.earlier = np.full((matrix.shape[0], int(sparse.issparse(matrix))), matrix.shape[0] ** -0.5)
 
     def selecting(self, count: int) -> "_View":
         twin = copy.copy(self)
@@ -51,19 +53,20 @@ class _View:
         return self.scaled.T @ standardized(scores) / (len(scores) - 1)
 
     def left(self, scores: np.ndarray) -> np.ndarray:
-        return scores - self.earlier @ (self.earlier.T @ scores)
+        return scores - self.earlier.dot(self.earlier.T @ scores) if self.earlier.size else scores
 
     def scores(self, weights: np.ndarray) -> np.ndarray:
-        if isinstance(self.scaled, np.ndarray) and 10 * len(used := np.flatnonzero(weights.any(axis=1))) < len(weights):
+        is_large = isinstance(self.scaled, np.ndarray) and self.scaled.size > SMALL_ENTRIES
+        if is_large and 10 * len(used := np.flatnonzero(weights.any(axis=1))) < len(weights):
             return self.left(self.scaled[:, used] @ weights[used])
         return self.left(self.scaled @ weights)
 
     def best_for(self, targets: np.ndarray, few: bool = True) -> np.ndarray:
         """For each target, the weights of length 1 whose component has the most covariance with it."""
-        weights = (self.left(targets).T @ self.scaled).T
-        if few and (n_dropped := len(weights) - self.count):
-            np.put_along_axis(weights, np.argpartition(np.abs(weights), n_dropped, axis=0)[:n_dropped], 0, axis=0)
-        return weights * reciprocal(np.linalg.norm(weights, axis=0))
+        weights = self.left(targets).T @ self.scaled
+        if few and (n_dropped := weights.shape[1] - self.count):
+            weights[np.arange(len(weights))[:, None], np.abs(weights).argpartition(n_dropped)[:, :n_dropped]] = 0
+        return weights.T * reciprocal(np.sqrt(np.vecdot(weights, weights)))
 
     def remove(self, weights: np.ndarray) -> None:
         scores = self.scores(weights)

@@ -100,8 +100,8 @@ def _names_and_start(
     if extent(last) == width - 1 > 0 and _heads_labelled_rows(last, [rows[first], *below], file, settings):
         return ["", *last], first
     # A title is as wide as a single column, so only a blank row and a second name show it.
-    opening = [_is_data(row) for row in [rows[first], *below[:2]]]
-    if width == 1 and opening == [False, False, True] and not any(rows[first + 1]):
+    opening = map(_is_data, [rows[first], *below[:2]])
+    if width == 1 and list(opening) == [False, False, True] and not any(rows[first + 1]):
         return below[0], rows.index(below[0], first + 1) + 1
     if _names_columns(rows[first], below):
         return rows[first], first + 1
