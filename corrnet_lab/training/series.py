@@ -1,8 +1,9 @@
-"""Short series for the sigmoid and the logarithm, as exact as a bfloat16 product needs.
+"""Short series for the sigmoid and the logarithm.
 
 The compiler inlines them. Its own versions are library calls, which take a third of a step on bags of words.
 """
 
+from functools import reduce
 from typing import Any
 
 import torch
@@ -28,11 +29,12 @@ class _Sigmoid(torch.autograd.Function):
 
 
 def sigmoid(inputs: Tensor) -> Tensor:
+    """As exact as a bfloat16 product needs."""
     return _Sigmoid.apply(inputs)
 
 
 def log_from_half_to_one(inputs: Tensor) -> Tensor:
-    """log(x) = 2 atanh(u), with u = (x - 1) / (x + 1)."""
+    """log(x) = 2 atanh(u), with u = (x - 1) / (x + 1). Seven terms are as exact as float32."""
     ratio = (inputs - 1) / (inputs + 1)
     square = ratio * ratio
-    return ratio * (2 + square * (2 / 3 + square * (2 / 5 + square * (2 / 7))))
+    return ratio * reduce(lambda total, power: total * square + 2 / power, range(11, 0, -2), 2 / 13)

@@ -139,4 +139,4 @@ def test_the_series_are_closer_than_bfloat16_can_tell():
     torch.testing.assert_close(ours.double(), exact, rtol=2**-9, atol=1e-8)
     torch.testing.assert_close(*(torch.autograd.grad(each.sum(), inputs)[0] for each in (ours, exact)))
     upper = torch.linspace(0.5, 1, 1001)
-    torch.testing.assert_close(series.log_from_half_to_one(upper), upper.log(), rtol=2**-9, atol=0)
+    torch.testing.assert_close(series.log_from_half_to_one(upper), upper.double().log().float(), rtol=4e-7, atol=0)
