@@ -17,7 +17,6 @@ from corrnet_lab.training.compiler import Update, compile_step
 from corrnet_lab.training.hardware import flushing_denormals, has_fast_bfloat16
 from corrnet_lab.training.network import load_arrays
 from corrnet_lab.training.step import Step
-from corrnet_lab.training.thin import store_by_column
 
 PLAIN, CPU = "dense eager", torch.device("cpu")
 BATCH, RATE, CORR_WEIGHT = 20, 0.1, 4.0
@@ -30,11 +29,8 @@ def report(options: Namespace) -> None:
     start = CorrNet(40, CORR_WEIGHT, correlate="before", optimizer="sgd", learning_rate=RATE, device="cpu")
     start.set_params(epochs=1, batch_size=BATCH, compile=False, random_state=0).fit(bags)
 
-    def new_step(ours: bool = True) -> Step:
+    def new_step() -> Step:
         load_arrays(network := CorrNetNetwork(start.n_features_per_view_, start.recipe_), start.tensors_)
-        if ours:
-            network.thin = start.recipe_["thin"]
-            store_by_column(network, start.n_features_per_view_, BATCH)
         return Step(network, "sgd", RATE)
 
     # The baseline's bags are dense beforehand. Ours are made dense a batch at a time, within the timing.
@@ -42,7 +38,7 @@ def report(options: Namespace) -> None:
         Pool([Rows(view, None, CPU) for view in views], BATCH) for views in ([view.toarray() for view in bags], bags)
     )
     precision = torch.bfloat16 if has_fast_bfloat16(CPU) else torch.float32
-    steps = {PLAIN: new_step(ours=False), "uncompiled": new_step(), "compiled": new_step()}
+    steps = {PLAIN: new_step(), "uncompiled": new_step(), "compiled": new_step()}
     updates: dict[str, Update] = {
         PLAIN: plain_bag_step(steps[PLAIN].network, RATE, CORR_WEIGHT),
         "uncompiled": steps["uncompiled"],

@@ -154,8 +154,7 @@ class NeuralModel(Seeded):
             for network in stages:
                 network.to(device)
                 if not network.foreign and schedule.optimizer != LBFGS:  # either may take a flat view of a weight
-                    widths = list(compress(self.n_features_per_view_, recipe["thin"]))
-                    store_by_column(network, widths, pools[0].batch_size)
+                    store_by_column(network, list(compress(self.n_features_per_view_, recipe["thin"])))
             trained = train(stages, pools, schedule, self._checkpoint(data), watch)
             calibrate(stages[-1], pools[0])
 

@@ -36,12 +36,7 @@ class FastProducts(TorchFunctionMode):
         if bias is not None and matrix.shape[1] > matrix.shape[0]:
             # As one more row of the matrix, the bias gets its gradient from a product that runs anyway.
             # That saves a pass over the wide output, and lets the compiler fuse the passes that remain.
-            matrix = _with_row(matrix, bias.to(self.dtype))
+            matrix = torch.cat([matrix, bias[None].to(self.dtype)])
             input, bias = functional.pad(input, (0, 1), value=1.0), None
         output = (input.to(self.dtype) @ matrix).to(input.dtype)
         return output if bias is None else output + bias
-
-
-def _with_row(matrix: Tensor, row: Tensor) -> Tensor:
-    """In the matrix's own layout, so that neither it nor its gradient is transposed."""
-    return torch.cat([matrix, row[None]]) if matrix.is_contiguous() else torch.cat([matrix.T, row[:, None]], dim=1).T

@@ -18,8 +18,6 @@ from corrnet_lab.training.lookups import bag_sums
 
 # Below these, finding the entries takes as long as multiplying the zeros.
 MIN_COLUMNS, MIN_UNITS = 1000, 100
-# With so many weights, and no more rows than units, a dense product spends its time on reading them.
-UNCACHED_WEIGHTS = 500_000
 
 torch.library.define("corrnet_lab::thin_product", "(Tensor rows, Tensor table) -> Tensor")
 torch.library.define("corrnet_lab::thin_gradient", "(Tensor rows, Tensor gradient) -> Tensor")
@@ -32,14 +30,10 @@ def is_thin(view: Matrix) -> bool:
     return bool(view.nnz <= MAX_SPARSE_SHARE * n_rows * n_columns)
 
 
-def _skipping_pays(weight: Tensor, n_rows: int) -> bool:
-    return len(weight) >= MIN_UNITS or (len(weight) >= n_rows and weight.numel() >= UNCACHED_WEIGHTS)
-
-
-def store_by_column(network: nn.Module, widths: Collection[int], batch_size: int = MIN_UNITS) -> None:
+def store_by_column(network: nn.Module, widths: Collection[int]) -> None:
     """Lay out the matrices that read views of these widths as word tables, which a step would otherwise turn anew."""
     for weight in network.parameters():
-        if weight.is_cpu and weight.ndim == 2 and _skipping_pays(weight, batch_size) and weight.shape[1] in widths:
+        if weight.is_cpu and weight.ndim == 2 and len(weight) >= MIN_UNITS and weight.shape[1] in widths:
             weight.data = weight.T.contiguous().T
 
 
@@ -60,7 +54,7 @@ class _ThinProducts(TorchFunctionMode):
         return (self._linear if func is functional.linear else func)(*args, **(kwargs or {}))
 
     def _linear(self, input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-        if not (any(input is rows for rows in self.marked) and _skipping_pays(weight, len(input))):
+        if len(weight) < MIN_UNITS or not any(input is rows for rows in self.marked):
             return functional.linear(input, weight, bias)
         output = _ThinProduct.apply(input, weight.T.contiguous())
         return output if bias is None else output + bias

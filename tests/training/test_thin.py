@@ -1,7 +1,5 @@
 """A first layer that skips zeros, against torch's dense product."""
 
-from unittest.mock import Mock
-
 import numpy as np
 import pytest
 import torch
@@ -11,7 +9,6 @@ from scipy import sparse
 from torch.nn import functional
 
 from corrnet_lab import DCCA, CorrAE, CorrNet, InfoNCE, load
-from corrnet_lab.training import thin
 from corrnet_lab.training.losses import linear_squared_error
 from corrnet_lab.training.thin import MIN_UNITS, skipping_zeros, store_by_column
 
@@ -54,19 +51,6 @@ def test_a_thin_view_gives_the_fit_of_its_dense_form(model):
     found = model.fit_transform([bags, other])
     assert model.recipe_["thin"] == [True, False]
     np.testing.assert_allclose(found, expected, atol=1e-4)
-
-
-@pytest.mark.parametrize("compiled", [False, True])
-def test_few_bags_of_a_large_vocabulary_give_the_fit_of_their_dense_form(compiled, monkeypatch):
-    settings = {"epochs": 2, "batch_size": 5, "optimizer": "sgd", "precision": "float32", "device": "cpu"}
-    model = CorrNet(8, compile=False, random_state=0, **settings)
-    expected = model.fit_transform([bags.toarray() for bags in BAGS])
-    monkeypatch.setattr(thin, "UNCACHED_WEIGHTS", 0)
-    entries = Mock(wraps=thin._entries)
-    monkeypatch.setattr(thin, "_entries", entries)
-    np.testing.assert_allclose(model.set_params(compile=compiled).fit_transform(BAGS), expected, atol=1e-4)
-    assert entries.called
-    assert model.recipe_["compiled"] == compiled
 
 
 def test_storing_by_column_turns_only_the_wide_first_layer_and_keeps_its_values():
