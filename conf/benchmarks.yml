@@ -72,7 +72,7 @@ transliteration:
 documents:
   tasks: [en_de, de_en, en_fr, fr_en, en_es, es_en]
   datasets: [wikinews]
-  fixed: {model.n_components: 40, model.epochs: 10}
+  fixed: {model.n_components: 40, model.epochs: 20, model.stems: false}
 documents_monolingual:
   tasks: [en_de, de_en, en_fr, fr_en, en_es, es_en]
   datasets: [wikinews_monolingual]

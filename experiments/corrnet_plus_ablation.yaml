@@ -17,8 +17,8 @@ columns:
     only: [All, No hidden layers, No masking, No stems]
   Documents + EN → FR:
     metric: balanced_accuracy
-    overrides: [task=cldc, direction=en_fr, dataset.monolingual=true]
-    only: [All, No weight decay, No masking, No stems]
+    overrides: [task=cldc, direction=en_fr, dataset=wikinews_monolingual]
+    only: [All, No weight decay, No masking, With stems]
   Look-alike F1:
     metric: look_alike_f1
     overrides: [task=transliteration]
@@ -39,12 +39,13 @@ rows:
   No weight decay: {overrides: [model.weight_decay=0]}
   No masking: {overrides: [model.masking=0]}
   No stems: {overrides: [model.stems=false]}
+  With stems: {overrides: [model.stems=true]}
   No length cues: {overrides: [dataset.lengths=false]}
   Bag size for length cues: {overrides: [dataset.lengths=false, model.bag_size=true]}
   No shifts: {overrides: [model.image_height=null]}
   No walk: {overrides: [model.walk=0]}
   No correlation term: {overrides: [model.corr_weight=0]}
 notes:
-  - Each row changes one ingredient of the tuned model, and is not tuned again. On Multi30k all train for one epoch.
+  - Each row changes one ingredient of the tuned model, and is not tuned again. On Multi30k all train for one epoch. On documents the model is the leaderboard's, which has no stems.
   - n/a marks a setting that the column's model does not use, or a run that was not made.
   - Transfer is the mean of both directions. The two MNIST columns are different fits, with three hidden layers, and with settings from dozens of validation trials. All columns but MNIST's and mfeat's are on stand-in data.

@@ -13,7 +13,7 @@ columns:
   ES → EN: {metric: "accuracy_at_{x}", overrides: [direction=es_en], panel: ES → EN}
 rows:
   CorrNet: {overrides: [model=corrnet]}
-  Klementiev et al.: {overrides: [model=multitask_lm, dataset.monolingual=true]}
+  Klementiev et al.: {overrides: [model=multitask_lm, dataset.monolingual=true, model.epochs=4]}
   MT: {overrides: [model=gloss]}
   Majority Class: {overrides: [model=raw, task.classifier=majority]}
   Hermann and Blunsom: {overrides: [model=bicvm], extra: true}

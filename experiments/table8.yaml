@@ -27,7 +27,7 @@ columns:
 rows:
   CorrNet: {overrides: [model=corrnet], paper: [91.8, 74.2, 84.6, 74.2, 49.0, 64.4]}
   Klementiev et al.:
-    overrides: [model=multitask_lm, dataset.monolingual=true]
+    overrides: [model=multitask_lm, dataset.monolingual=true, model.epochs=4]
     paper: [77.6, 71.1, 74.5, 61.9, 31.3, 63.0]
   MT: {overrides: [model=gloss], paper: [68.1, 67.4, 76.3, 71.1, 52.0, 58.4]}
   MT by t5-small:
@@ -50,4 +50,5 @@ notes:
   - t5-small learnt from outside data, and is not the paper's system. It translates the English side greedily, whether that trains or tests, up to 10 sentences of 128 tokens for each document. It knows no Spanish, so those cells are n/a.
   - All word vectors have 40 dimensions. Hermann and Blunsom's published values are for 128, and a third language.
   - Klementiev's language models also read the monolingual documents, as theirs did. The other rows learn from parallel text alone.
-  - CorrNetPlus has the settings that were chosen for it with monolingual documents.
+  - The language models, Hermann and Blunsom, CL-LSI and CorrNetPlus had 12 trials of the tuner in each direction, scored on the source language alone. The language models train for 4 epochs, and the other two networks for at most 20. No row has stems.
+  - CorrNet's settings are the best of four, which about 25 earlier validation runs had placed.

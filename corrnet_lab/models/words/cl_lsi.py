@@ -27,7 +27,7 @@ class CLLSI(WordModel):
 
     n_components: int = setting(40, "The width of the word vectors.", checks.integer(1))
     power: float = setting(
-        0.0, "Weights each direction by its singular value to this power.", checks.number(0), search=(0.0, 2.0)
+        0.0, "Weights each direction by its singular value to this power.", checks.number(0), search=(0.0, 3.0)
     )
 
     def _memory(self, sizes: list[Size]) -> float:
