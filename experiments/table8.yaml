@@ -50,5 +50,5 @@ notes:
   - t5-small learnt from outside data, and is not the paper's system. It translates the English side greedily, whether that trains or tests, up to 10 sentences of 128 tokens for each document. It knows no Spanish, so those cells are n/a.
   - All word vectors have 40 dimensions. Hermann and Blunsom's published values are for 128, and a third language.
   - Klementiev's language models also read the monolingual documents, as theirs did. The other rows learn from parallel text alone.
-  - The language models, Hermann and Blunsom, CL-LSI and CorrNetPlus had 12 trials of the tuner in each direction, scored on the source language alone. The language models train for 4 epochs, and the other two networks for at most 20. No row has stems.
-  - CorrNet's settings are the best of four, which about 25 earlier validation runs had placed.
+  - On Wikinews, the language models, Hermann and Blunsom, CL-LSI and CorrNetPlus had 12 trials of the tuner in each direction, scored on the source language alone. The language models train for 4 epochs, and Hermann and Blunsom's model and CorrNetPlus for at most 20. No row has stems.
+  - CorrNet's settings there are the best of four, which about 25 earlier validation runs had placed.
