@@ -3,7 +3,6 @@
 The compiler inlines them. Its own versions are library calls, which take a third of a step on bags of words.
 """
 
-from functools import reduce
 from typing import Any
 
 import torch
@@ -37,4 +36,7 @@ def log_from_half_to_one(inputs: Tensor) -> Tensor:
     """log(x) = 2 atanh(u), with u = (x - 1) / (x + 1). Seven terms are as exact as float32."""
     ratio = (inputs - 1) / (inputs + 1)
     square = ratio * ratio
-    return ratio * reduce(lambda total, power: total * square + 2 / power, range(11, 0, -2), 2 / 13)
+    total: Tensor | float = 2 / 13
+    for power in range(11, 0, -2):
+        total = total * square + 2 / power
+    return ratio * total
