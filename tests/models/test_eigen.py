@@ -21,7 +21,8 @@ def test_no_component_is_lost_where_all_correlations_are_one(numpy_size, monkeyp
     monkeypatch.setattr(eigen, "NUMPY_SIZE", numpy_size)
     for seed in range(100):
         views = list(np.random.default_rng(seed).normal(size=(2, 25, 200)))
-        np.testing.assert_allclose(CCA(2, reg=0).fit(views).canonical_correlations_, [1, 1])
+        for each in (views, list(np.random.default_rng(seed).normal(size=(2, 13, 2000)))):
+            np.testing.assert_allclose(CCA(2, reg=0).fit(each).canonical_correlations_, [1, 1])
         axes = np.linalg.qr(views[0][:, :25])[0]
         np.testing.assert_allclose(eigen.largest_eigenpairs(axes @ axes.T, 1)[0], [1])
 
